@@ -1,0 +1,1 @@
+owlpost_library(graph owlpost::rdf)
