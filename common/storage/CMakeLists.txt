@@ -1,0 +1,1 @@
+owlpost_library(storage owlpost::base RocksDB::rocksdb-shared)

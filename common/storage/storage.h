@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace owlpost::storage {
+
+// The keys from `begin` up to, but not including, `end`, compared as unsigned bytes. An empty `end`
+// means no upper bound.
+struct KeyRange {
+  static KeyRange WithPrefix(std::string_view prefix);
+
+  std::string begin;
+  std::string end;
+};
+
+// Changes to one partition, which take effect in order, and all or not at all.
+class WriteBatch {
+ public:
+  struct Operation {
+    enum class Kind { kPut, kDelete, kDropRange };
+
+    Kind kind;
+    std::string key;    // For kDropRange, the range's beginning.
+    std::string value;  // For kDropRange, its end.
+  };
+
+  void Put(std::string key, std::string value) {
+    operations_.push_back({Operation::Kind::kPut, std::move(key), std::move(value)});
+  }
+  void Delete(std::string key) {
+    operations_.push_back({Operation::Kind::kDelete, std::move(key)});
+  }
+
+  // Costs the same however many keys it removes, but slows reads a little: Delete() a few keys.
+  void DropRange(KeyRange range) {
+    operations_.push_back(
+        {Operation::Kind::kDropRange, std::move(range.begin), std::move(range.end)});
+  }
+
+  bool empty() const { return operations_.empty(); }
+  const std::vector<Operation>& operations() const { return operations_; }
+
+ private:
+  std::vector<Operation> operations_;
+};
+
+// One owner's hold on a named, ordered map of keys to values. Thread-safe.
+class Partition {
+ public:
+  // Returns whether to go on. The views last until it returns, and it must not call the partition.
+  using Visitor = absl::FunctionRef<bool(std::string_view key, std::string_view value)>;
+
+  virtual ~Partition() = default;
+
+  // Returns once `batch` is synced. ABORTED means that the partition has a newer owner, and that
+  // nothing was written. After any other error the batch may have landed or not, but never in part.
+  virtual absl::Status Write(const WriteBatch& batch) = 0;
+
+  virtual absl::StatusOr<std::optional<std::string>> Get(std::string_view key) const = 0;
+
+  // Visits `range` in ascending order, as it was at one moment.
+  virtual absl::Status Scan(const KeyRange& range, Visitor visit) const = 0;
+};
+
+// All that a service keeps durably. Thread-safe. It must outlive its partitions.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // Becomes the owner of the partition `name`, which starts empty, in a new epoch: from now on its
+  // earlier owners can write nothing.
+  //
+  // `format` is the version, from 1, of the layout of keys and values that the caller writes. It is
+  // recorded, and a partition in a newer format is refused with FAILED_PRECONDITION.
+  absl::StatusOr<std::unique_ptr<Partition>> Open(std::string_view name, uint32_t format);
+
+ private:
+  virtual absl::StatusOr<std::unique_ptr<Partition>> Acquire(std::string_view name) = 0;
+};
+
+}  // namespace owlpost::storage
