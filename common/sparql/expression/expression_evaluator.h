@@ -41,6 +41,10 @@ class ExpressionEvaluator {
   rdf::TermId Evaluate(const Expression& expression, const Environment& environment,
                        const rdf::TermId* row);
 
+  // BNODE("x") gives the same blank node until the next call of this. Call it for each solution,
+  // before the first of its BINDs or SELECT expressions.
+  void StartSolution();
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -1,0 +1,1 @@
+owlpost_library(expression owlpost::algebra owlpost::xsd)

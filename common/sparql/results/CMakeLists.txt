@@ -1,0 +1,1 @@
+owlpost_library(results owlpost::algebra owlpost::graph owlpost::xsd)
