@@ -10,16 +10,13 @@
 #include <vector>
 
 #include "common/rdf/term.h"
+#include "common/sparql/algebra/variable_set.h"
 
 namespace owlpost::sparql {
 
 struct Function;  // See expression/functions.h.
 struct Pattern;
 struct Select;
-
-// A column of a row. Variables are numbered across the whole query; one that a subquery does not
-// project has a number of its own. Blank nodes in patterns are variables too.
-using Variable = uint32_t;
 
 // A variable, or a place in the query's table of constants.
 struct Operand {
@@ -102,10 +99,26 @@ struct PathPattern {
   Operand o;
 };
 
+// What follows from a pattern's other fields. The parser fills it in; see scope.h.
+struct Scope {
+  bool operator==(const Scope&) const = default;
+
+  VariableSet certain;    // Every solution binds these.
+  VariableSet possible;   // Some solution may bind these: SPARQL's "in scope".
+  VariableSet mentioned;  // Also those that only an expression or a MINUS names.
+
+  // For the evaluator.
+  VariableSet withheld;              // A binding from outside would change what the operator does.
+  VariableSet contested;             // Not certain, and not left to a single child to bind.
+  std::vector<VariableSet> awaited;  // For each expression, what it reads that a child may bind.
+  uint64_t early = 0;  // A bit for each expression that can be tested amid the child's first join.
+  bool has_exists = false;  // In its own expressions.
+};
+
 struct Pattern {
   enum Kind : uint8_t {
     kBgp,       // `triples` and `paths`, joined. With none, the one empty solution.
-    kJoin,      // Two or more children.
+    kJoin,      // Two or more children, none a kJoin. Only the first may be a kBgp.
     kLeftJoin,  // Two children, and `expressions` that must all hold.
     kUnion,     // Two or more children.
     kMinus,     // Two children.
@@ -127,6 +140,7 @@ struct Pattern {
   std::vector<Variable> variables;
   std::vector<Operand> cells;
   std::vector<Select> select;
+  Scope scope;
 };
 
 // An expression, and the variable that takes its value.
