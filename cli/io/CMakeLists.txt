@@ -1,0 +1,1 @@
+owlpost_library(cli_io owlpost::formats simdjson::simdjson ZLIB::ZLIB)

@@ -1,0 +1,2 @@
+owlpost_library(formats owlpost::rdf owlpost::lexical owlpost::jsonld
+  PkgConfig::serd PkgConfig::raptor2 PkgConfig::libxml2)

@@ -1,0 +1,1 @@
+owlpost_library(jsonld owlpost::rdf owlpost::lexical simdjson::simdjson)

@@ -1,0 +1,1 @@
+owlpost_library(lexical owlpost::base simdjson::simdjson)
