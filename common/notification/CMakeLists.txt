@@ -1,0 +1,1 @@
+owlpost_library(notification owlpost::base owlpost::rdf)
