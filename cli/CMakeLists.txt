@@ -1,0 +1,7 @@
+add_executable(owlpost main.cc command_line.cc)
+target_link_libraries(owlpost PRIVATE
+  owlpost::cli_command
+  CLI11::CLI11)
+set_source_files_properties(command_line.cc PROPERTIES
+  COMPILE_DEFINITIONS OWLPOST_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
+set_target_properties(owlpost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

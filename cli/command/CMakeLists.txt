@@ -1,0 +1,1 @@
+owlpost_library(cli_command owlpost::base absl::cord)
