@@ -14,6 +14,7 @@ pkg_check_modules(serd REQUIRED IMPORTED_TARGET serd-0)
 pkg_check_modules(raptor2 REQUIRED IMPORTED_TARGET raptor2)
 pkg_check_modules(libxml2 REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(gmpxx REQUIRED IMPORTED_TARGET gmpxx)
 if(NOT TARGET re2::re2)
   add_library(re2::re2 ALIAS PkgConfig::re2)  # gRPC skips its own search once re2_FOUND is cached.
 endif()

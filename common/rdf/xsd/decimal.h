@@ -43,11 +43,14 @@ class Decimal {
   // The nearest double.
   double ToDouble() const;
 
+  // The value times 10^scale, cut toward zero. Fails from 10^18 on. `scale` is at most 18.
+  std::optional<Int128> ToUnits(uint32_t scale) const;
+
   // Appends the canonical form of XSD 1.1, in which a whole number has no point.
   void AppendTo(std::string& out) const;
 
   Decimal Negated() const;
-  Decimal Rounded(Rounding rounding, Arena& arena) const;
+  std::optional<Decimal> Rounded(Rounding rounding, Arena& arena) const;
 
   static std::optional<Decimal> Add(Decimal a, Decimal b, Arena& arena);
   static std::optional<Decimal> Multiply(Decimal a, Decimal b, Arena& arena);

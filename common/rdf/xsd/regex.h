@@ -7,14 +7,15 @@
 
 #include "absl/status/statusor.h"
 
-namespace re2 {
-class RE2;
-}  // namespace re2
-
 namespace owlpost::xsd {
+
+struct RegexOptions;
 
 // An XPath regular expression (https://www.w3.org/TR/xpath-functions-31/#regex-syntax), run by RE2
 // in time linear in the text. Thread-safe, and cheap to copy.
+//
+// It also takes some habits from other dialects: a leading (?i), any punctuation escaped, and \b
+// and \B, for which words are made of ASCII letters, digits and _.
 class Regex {
  public:
   // `flags` are any of "smixq". A wrong pattern is INVALID_ARGUMENT. One with a back-reference, or
@@ -31,15 +32,16 @@ class Regex {
   bool Replace(std::string_view text, std::string_view replacement, size_t max_size,
                std::string& out) const;
 
-  // The size of the compiled program, in instructions.
-  size_t cost() const;
+  // The most memory that it may come to use, in bytes. Most use a tenth of it.
+  size_t memory_limit() const;
 
  private:
-  Regex(std::shared_ptr<const re2::RE2> program, bool literal)
-      : program_(std::move(program)), literal_(literal) {}
+  class Programs;
 
-  std::shared_ptr<const re2::RE2> program_;
-  bool literal_;  // The q flag, under which a replacement is plain text too.
+  explicit Regex(std::shared_ptr<const Programs> programs) : programs_(std::move(programs)) {}
+  static absl::StatusOr<Regex> Make(std::string_view pattern, const RegexOptions& options);
+
+  std::shared_ptr<const Programs> programs_;
 };
 
 }  // namespace owlpost::xsd

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace owlpost::xsd {
+
+struct RegexOptions {
+  static absl::StatusOr<RegexOptions> FromFlags(std::string_view flags);
+
+  bool dot_matches_all = false;  // s
+  bool multi_line = false;       // m
+  bool ignore_case = false;      // i
+  bool ignore_spaces = false;    // x
+  bool literal = false;          // q
+  bool facet = false;            // XSD's own dialect: it matches the whole text, with no anchors.
+  bool ascii_text = false;       // The result need only be right for ASCII text.
+};
+
+struct RegexTranslation {
+  // Every class and case variant is spelt out, so nothing depends on what RE2 means by them.
+  std::string re2;
+
+  // Roughly the size of the program for any text, in ranges of characters.
+  size_t size = 0;
+
+  // Whether it can match a character outside ASCII.
+  bool beyond_ascii = false;
+
+  // The longest text that every match holds, when the ASCII letters of both are in lower case.
+  std::string required_text;
+};
+
+// Errors are those of Regex::Compile().
+absl::StatusOr<RegexTranslation> TranslateRegex(std::string_view pattern,
+                                                const RegexOptions& options);
+
+}  // namespace owlpost::xsd
