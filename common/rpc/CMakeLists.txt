@@ -1,0 +1,1 @@
+owlpost_library(rpc owlpost::stubs owlpost::wire)
