@@ -1,1 +1,1 @@
-owlpost_library(xsd owlpost::rdf ICU::uc PkgConfig::gmpxx PkgConfig::re2)
+owlpost_library(xsd owlpost::rdf owlpost::lexical ICU::uc PkgConfig::gmpxx PkgConfig::re2)

@@ -16,20 +16,6 @@ constexpr int64_t kMaxDurationMonths = 12 * (2 * kMaxYear + 1);
 constexpr int64_t kMaxDurationSeconds = kMaxDurationMonths * 31 * 86'400;
 constexpr int kMaxZoneMinutes = 14 * 60;
 
-// Which fields a kind of moment has.
-struct Layout {
-  bool year, month, day, time;
-};
-
-Layout LayoutOf(Kind kind) {
-  constexpr Layout kLayouts[] = {
-      {true, true, true, true},    {true, true, true, false},   {false, false, false, true},
-      {true, true, false, false},  {true, false, false, false}, {false, true, true, false},
-      {false, false, true, false}, {false, true, false, false},
-  };
-  return kLayouts[static_cast<int>(kind) - static_cast<int>(Kind::kDateTime)];
-}
-
 // Stands in for the fields that are missing. Its year is a leap year, and its month has 31 days.
 constexpr absl::CivilSecond kDefaultFields(1972, 1, 1);
 
@@ -181,6 +167,15 @@ Moment AtLocalTime(absl::CivilSecond local, Moment moment) {
 }
 
 }  // namespace
+
+Layout LayoutOf(Kind kind) {
+  constexpr Layout kLayouts[] = {
+      {true, true, true, true},    {true, true, true, false},   {false, false, false, true},
+      {true, true, false, false},  {true, false, false, false}, {false, true, true, false},
+      {false, false, true, false}, {false, true, false, false},
+  };
+  return kLayouts[static_cast<int>(kind) - static_cast<int>(Kind::kDateTime)];
+}
 
 std::optional<Moment> ParseMoment(Kind kind, std::string_view text) {
   const Layout layout = LayoutOf(kind);

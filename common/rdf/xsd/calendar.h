@@ -13,6 +13,12 @@
 
 namespace owlpost::xsd {
 
+// Which fields a kind of moment has.
+struct Layout {
+  bool year, month, day, time;
+};
+Layout LayoutOf(Kind kind);
+
 // `kind` is from kDateTime to kGMonth. Digits of a second past the 18th are dropped.
 std::optional<Moment> ParseMoment(Kind kind, std::string_view text);
 

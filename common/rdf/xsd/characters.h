@@ -22,9 +22,6 @@ inline size_t SizeOfCharacters(std::string_view text, size_t count) {
   return text.size();
 }
 
-// Removes the first character of `text`, which is not empty, and returns it.
-char32_t TakeCharacter(std::string_view& text);
-
 inline bool IsAscii(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; });
 }

@@ -158,6 +158,12 @@ const Datatype* FindDatatype(std::string_view iri) {
   return it == by_iri->end() ? nullptr : it->second;
 }
 
+std::vector<const Datatype*> AllDatatypes() {
+  std::vector<const Datatype*> all;
+  for (const Datatype& datatype : kDatatypes) all.push_back(&datatype);
+  return all;
+}
+
 const Datatype& DatatypeOf(Kind kind) {
   return kDatatypes[static_cast<int>(kind) - static_cast<int>(Kind::kBoolean)];
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "common/rdf/xsd/value.h"
 
@@ -21,6 +22,8 @@ struct Datatype {
 // XSD's datatypes, and rdfs:Literal, rdf:PlainLiteral, rdf:langString, rdf:XMLLiteral, owl:real and
 // owl:rational. Returns null for any other IRI.
 const Datatype* FindDatatype(std::string_view iri);
+
+std::vector<const Datatype*> AllDatatypes();
 
 // The datatype of computed values of a kind from kBoolean to kDayTimeDuration.
 const Datatype& DatatypeOf(Kind kind);

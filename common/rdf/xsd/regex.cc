@@ -14,13 +14,19 @@
 namespace owlpost::xsd {
 namespace {
 
-constexpr size_t kBaseProgramMemory = size_t{48} << 10;
-constexpr size_t kMemoryPerRange = 400;
-
 // Up to this size a program is sure to fit its memory, so compiling it can wait.
 constexpr size_t kSafeProgramSize = 20'000;
 
 using Captures = absl::InlinedVector<re2::StringPiece, 10>;
+
+size_t ProgramMemory(size_t size) { return (size_t{48} << 10) + size * 400; }
+
+RE2::Options Re2Options(size_t size) {
+  RE2::Options options;
+  options.set_log_errors(false);
+  options.set_max_mem(static_cast<int64_t>(ProgramMemory(size)));
+  return options;
+}
 
 bool IsValidReplacement(std::string_view replacement) {
   for (size_t i = 0; i < replacement.size(); ++i) {
@@ -59,35 +65,32 @@ class Regex::Programs {
   Programs(std::string_view pattern, const RegexOptions& options, const RegexTranslation& ascii)
       : pattern_(pattern),
         options_(options),
-        memory_limit_(kBaseProgramMemory + ascii.size * kMemoryPerRange),
-        // ASCII classes never match a part of another character, so they suit any text.
+        size_(ascii.size),
         needs_full_(ascii.beyond_ascii),
-        ascii_(ascii.re2, Re2Options()) {}
+        ascii_(ascii.re2, Re2Options(size_.ascii)) {}
 
-  const RE2& For(std::string_view text) const {
-    return needs_full_ && !IsAscii(text) ? Full() : ascii_;
-  }
+  const RE2& For(std::string_view text) const { return NeedsFull(text) ? Full() : ascii_; }
 
   const RE2& Full() const {
-    std::call_once(full_once_,
-                   [&] { full_.emplace(TranslateRegex(pattern_, options_)->re2, Re2Options()); });
+    std::call_once(full_once_, [&] {
+      full_.emplace(TranslateRegex(pattern_, options_)->re2, Re2Options(size_.full));
+    });
     return *full_;
   }
 
+  size_t MemoryLimit(std::string_view text) const {
+    return ProgramMemory(size_.ascii) + (NeedsFull(text) ? ProgramMemory(size_.full) : 0);
+  }
+
   bool literal() const { return options_.literal; }
-  size_t memory_limit() const { return memory_limit_; }
 
  private:
-  RE2::Options Re2Options() const {
-    RE2::Options options;
-    options.set_log_errors(false);
-    options.set_max_mem(static_cast<int64_t>(memory_limit_));
-    return options;
-  }
+  // ASCII classes never match a part of another character, so they suit any text.
+  bool NeedsFull(std::string_view text) const { return needs_full_ && !IsAscii(text); }
 
   std::string pattern_;
   RegexOptions options_;
-  size_t memory_limit_;
+  RegexSize size_;
   bool needs_full_;
   RE2 ascii_;
   mutable std::once_flag full_once_;
@@ -108,7 +111,7 @@ absl::StatusOr<Regex> Regex::Make(std::string_view pattern, const RegexOptions& 
   for_ascii.ascii_text = true;
   ASSIGN_OR_RETURN(const RegexTranslation ascii, TranslateRegex(pattern, for_ascii));
   auto programs = std::make_shared<const Programs>(pattern, options, ascii);
-  if (!programs->For("").ok() || (ascii.size > kSafeProgramSize && !programs->Full().ok())) {
+  if (!programs->For("").ok() || (ascii.size.full > kSafeProgramSize && !programs->Full().ok())) {
     return absl::UnimplementedError("the regex is too large, or repeats over 1000 times in all");
   }
   return Regex(std::move(programs));
@@ -141,6 +144,6 @@ bool Regex::Replace(std::string_view text, std::string_view replacement, size_t 
   return out.size() <= max_size;
 }
 
-size_t Regex::memory_limit() const { return programs_->memory_limit(); }
+size_t Regex::MemoryLimit(std::string_view text) const { return programs_->MemoryLimit(text); }
 
 }  // namespace owlpost::xsd

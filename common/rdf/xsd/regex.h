@@ -32,8 +32,8 @@ class Regex {
   bool Replace(std::string_view text, std::string_view replacement, size_t max_size,
                std::string& out) const;
 
-  // The most memory that it may come to use, in bytes. Most use a tenth of it.
-  size_t memory_limit() const;
+  // The most bytes that it may come to hold by running on text like this. Most hold far fewer.
+  size_t MemoryLimit(std::string_view text) const;
 
  private:
   class Programs;

@@ -8,6 +8,7 @@
 
 #include "absl/strings/ascii.h"
 #include "common/base/status.h"
+#include "common/rdf/lexical/text.h"
 #include "common/rdf/xsd/characters.h"
 
 namespace owlpost::xsd {
@@ -44,7 +45,7 @@ struct KnownText {
 
 struct Piece {
   KnownText text;
-  size_t size = 1;
+  RegexSize size;
 };
 
 CharacterSet SetOf(const char16_t* icu_pattern) {
@@ -122,7 +123,8 @@ class RegexTranslator {
       return atom;
     }
     Append(result_.re2, "{", min, ",", max ? Cat(*max) : "", "}", Take("?") ? "?" : "");
-    return {Repeated(atom.text, min, max == min), Checked(atom.size * max.value_or(min + 1) + 1)};
+    return {Repeated(atom.text, min, max == min),
+            Checked(atom.size * max.value_or(min + 1) + RegexSize())};
   }
 
   static KnownText Repeated(const KnownText& once, size_t min, bool fixed) {
@@ -139,7 +141,7 @@ class RegexTranslator {
     if (!at_digit()) Wrong("expected a number");
     size_t count = 0;
     while (at_digit()) {
-      count = count * 10 + (TakeCharacter(rest_) - '0');
+      count = count * 10 + (Next() - '0');
       if (count > kMaxRepeat) Unsupported("counts over 1000 are");
     }
     return count;
@@ -170,7 +172,7 @@ class RegexTranslator {
     Piece inside = Alternatives(depth + 1);
     if (!Take(")")) Wrong("'(' has no ')'");
     result_.re2 += ')';
-    inside.size += 2;
+    inside.size = inside.size + RegexSize{2, 2};
     return inside;
   }
 
@@ -260,8 +262,8 @@ class RegexTranslator {
   }
 
   Piece Emit(CharacterSet set) {
-    Piece piece{{}, static_cast<size_t>(set.getRangeCount()) + 1};
-    emitted_ = Checked(emitted_ + piece.size);
+    Piece piece;
+    piece.size.full += set.getRangeCount();
     if (const UChar32 last = set.charAt(set.size() - 1); last > 127) {
       result_.beyond_ascii = true;
     } else if (set.size() == 1 || (set.size() == 2 && absl::ascii_islower(last) &&
@@ -269,13 +271,20 @@ class RegexTranslator {
       piece.text = KnownText::Exactly(std::string(1, absl::ascii_tolower(last)));
     }
     if (options_.ascii_text) set.retain(0, 127);
+    piece.size.ascii += set.getRangeCount();
+    emitted_ = Checked(emitted_ + piece.size);
+    AppendSet(set);
+    return piece;
+  }
+
+  void AppendSet(const CharacterSet& set) {
+    if (set.size() == 1) return Append(result_.re2, "\\x{", absl::Hex(set.charAt(0)), "}");
     result_.re2 += set.isEmpty() ? "[^\\x00-\\x{10ffff}" : "[";
     for (int i = 0; i < set.getRangeCount(); ++i) {
       Append(result_.re2, "\\x{", absl::Hex(set.getRangeStart(i)), "}-\\x{",
              absl::Hex(set.getRangeEnd(i)), "}");
     }
     result_.re2 += ']';
-    return piece;
   }
 
   bool AtEnd() {
@@ -291,14 +300,16 @@ class RegexTranslator {
     return true;
   }
   UChar32 Next() {
-    if (!rest_.empty()) return static_cast<UChar32>(TakeCharacter(rest_));
-    Wrong("it ends too soon");
-    return 0;
+    const rdf::CodePoint next = rdf::FirstCodePoint(rest_);
+    rest_.remove_prefix(next.length);
+    if (next.length == 0) Wrong("expected a character");
+    return static_cast<UChar32>(next.code);
   }
 
-  size_t Checked(size_t size) {
-    if (size > kMaxRegexSize) Unsupported("regexes this large are");
-    return std::min(size, kMaxRegexSize);
+  RegexSize Checked(RegexSize size) {
+    if (size.full <= kMaxRegexSize) return size;
+    Unsupported("regexes this large are");
+    return {};
   }
   void Wrong(std::string_view cause) { Fail(absl::StatusCode::kInvalidArgument, cause); }
   void Unsupported(std::string_view what) {
@@ -315,7 +326,7 @@ class RegexTranslator {
   std::string_view pattern_, rest_;
   RegexOptions options_;
   int open_classes_ = 0;
-  size_t emitted_ = 0;
+  RegexSize emitted_;
   absl::Status status_;
   RegexTranslation result_;
 };

@@ -20,12 +20,20 @@ struct RegexOptions {
   bool ascii_text = false;       // The result need only be right for ASCII text.
 };
 
+// Roughly the size of a program, in ranges of characters.
+struct RegexSize {
+  RegexSize operator+(RegexSize other) const { return {ascii + other.ascii, full + other.full}; }
+  RegexSize operator*(size_t times) const { return {ascii * times, full * times}; }
+
+  size_t ascii = 1;  // For ASCII text.
+  size_t full = 1;   // For any text.
+};
+
 struct RegexTranslation {
   // Every class and case variant is spelt out, so nothing depends on what RE2 means by them.
   std::string re2;
 
-  // Roughly the size of the program for any text, in ranges of characters.
-  size_t size = 0;
+  RegexSize size;
 
   // Whether it can match a character outside ASCII.
   bool beyond_ascii = false;

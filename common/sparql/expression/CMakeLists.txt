@@ -1,1 +1,1 @@
-owlpost_library(expression owlpost::algebra owlpost::xsd)
+owlpost_library(expression owlpost::algebra owlpost::xsd absl::random_random OpenSSL::Crypto)

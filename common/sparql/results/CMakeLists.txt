@@ -1,1 +1,1 @@
-owlpost_library(results owlpost::algebra owlpost::graph owlpost::xsd)
+owlpost_library(results owlpost::algebra owlpost::formats owlpost::graph owlpost::xsd)

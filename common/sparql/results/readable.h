@@ -11,6 +11,9 @@ namespace owlpost::sparql {
 // `text` with escapes in place of the characters that would steer a terminal or reorder a line.
 void AppendPrintable(std::string_view text, std::string& out);
 
+// Whether Turtle can write the term as its text alone, as it does 7, 7.5, 7e3 and true.
+bool HasShortForm(rdf::Term term);
+
 // The term as one would write it in Turtle, printable. Besides `prefixes`, it knows rdf:, rdfs:,
 // owl: and xsd:. An empty Term appends nothing.
 void AppendReadableTerm(rdf::Term term, PrefixList prefixes, std::string& out);

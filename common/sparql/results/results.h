@@ -16,7 +16,7 @@ namespace owlpost::sparql {
 
 enum class ResultFormat : uint8_t {
   kJson,   // SPARQL JSON results.
-  kCsv,    // SPARQL CSV results. Text that a spreadsheet would run as a formula gets a ' in front.
+  kCsv,    // SPARQL CSV results. Text stays text in a spreadsheet; see separated.h.
   kTsv,    // SPARQL TSV results.
   kTable,  // Aligned columns with prefixed names, for people. Control characters are escaped.
 };
@@ -51,7 +51,7 @@ void AppendBoolean(bool truth, ResultFormat format, std::string& out);
 void AppendAnswer(const Query& query, const Answer& answer, const rdf::TermScope& terms,
                   ResultFormat format, std::string& out);
 
-// [{"v": {...}}, ...] on one line, for the "bindings" of a notification. Allocates only in `out`.
+// [{"v": {...}}, ...] on one line, for the "bindings" of a notification. ASK gives [].
 void AppendJsonBindings(const Plan& plan, const Table& table, const rdf::TermScope& terms,
                         std::string& out);
 

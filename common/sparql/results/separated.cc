@@ -1,0 +1,65 @@
+#include "common/sparql/results/separated.h"
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "common/base/strings.h"
+#include "common/rdf/xsd/value.h"
+#include "common/sparql/results/readable.h"
+
+namespace owlpost::sparql {
+namespace {
+
+bool LooksLikeFormula(std::string_view text) {
+  const size_t start = text.find_first_not_of(" \t\r\n");
+  return start != std::string_view::npos &&
+         std::string_view("=+-@").find(text[start]) != std::string_view::npos;
+}
+
+void AppendCsvCell(rdf::Term term, std::string& out) {
+  const std::string_view text = term.text();
+  // Some locales split cells at semicolons or tabs, so those are quoted too.
+  const bool quoted = text.find_first_of("\",;\t\r\n") != std::string_view::npos;
+  if (quoted) out += '"';
+  if (term.is_blank()) out += "_:";
+  if (LooksLikeFormula(text) && !xsd::Value::Of(term).is_number()) out += '\'';
+  out += absl::StrReplaceAll(ToAbsl(text), {{"\"", "\"\""}});
+  if (quoted) out += '"';
+}
+
+void AppendTsvCell(rdf::Term term, std::string& out) {
+  if (HasShortForm(term)) return Append(out, term.text());
+  const size_t start = out.size();
+  rdf::AppendNTriples(term, out);
+  if (!term.is_literal() || !LooksLikeFormula(term.text())) return;
+  // A spreadsheet strips the quotes. To a reader of TSV results, the escape is the same character.
+  if (const size_t sign = out.find_first_not_of(' ', start + 1); out[sign] != '\\') {
+    out.replace(sign, 1, absl::StrFormat("\\u%04X", out[sign]));
+  }
+}
+
+void AppendLines(const ResultRows& rows, void (*append_cell)(rdf::Term, std::string&),
+                 char separator, std::string_view line_end, std::string& out) {
+  out += line_end;
+  for (size_t row = 0; row < rows.count; ++row) {
+    for (size_t column = 0; column < rows.names.size(); ++column) {
+      if (column > 0) out += separator;
+      if (const rdf::Term term = rows[row][column]; !term.empty()) append_cell(term, out);
+    }
+    out += line_end;
+  }
+}
+
+}  // namespace
+
+void AppendCsv(const ResultRows& rows, std::string& out) {
+  out += absl::StrJoin(rows.names, ",");
+  AppendLines(rows, AppendCsvCell, ',', "\r\n", out);
+}
+
+void AppendTsv(const ResultRows& rows, std::string& out) {
+  if (!rows.names.empty()) Append(out, "?", absl::StrJoin(rows.names, "\t?"));
+  AppendLines(rows, AppendTsvCell, '\t', "\n", out);
+}
+
+}  // namespace owlpost::sparql
