@@ -11,7 +11,7 @@ namespace owlpost::rdf {
 
 absl::StatusOr<std::string_view> Input::NextLines() {
   while (source_ != nullptr && !HasLine()) Fill();
-  RETURN_IF_ERROR(failure_);
+  RETURN_IF_ERROR(error_);
   std::string_view lines =
       source_ == nullptr ? unread_ : unread_.substr(0, unread_.rfind('\n') + 1);
   unread_.remove_prefix(lines.size());
@@ -22,7 +22,7 @@ absl::StatusOr<std::string_view> Input::NextLines() {
 
 absl::StatusOr<std::string_view> Input::Rest() {
   while (source_ != nullptr) Fill();
-  RETURN_IF_ERROR(failure_);
+  RETURN_IF_ERROR(error_);
   return std::exchange(unread_, {});
 }
 
@@ -52,7 +52,7 @@ void Input::Fill() {
   } else {
     count = InvalidArgument("a line, or an RDF/XML or JSON-LD document, is over 1 GiB; split it");
   }
-  failure_ = count.status();
+  error_ = count.status();
   unread_ = {buffer_.data(), kept + count.value_or(0)};
   if (unread_.size() == kept) source_ = nullptr;
 }

@@ -46,7 +46,7 @@ class Input {
   void Fill();
 
   ByteSource* source_ = nullptr;  // Null once it has ended or failed.
-  absl::Status failure_;
+  absl::Status error_;
   std::string buffer_;
   std::string_view unread_;
   size_t searched_ = 0;  // So much of `unread_` holds no line feed.

@@ -1,0 +1,75 @@
+#include "common/rdf/formats/reader.h"
+
+#include <limits>
+#include <utility>
+
+#include "common/base/status.h"
+#include "common/rdf/formats/line_parser.h"
+#include "common/rdf/formats/serd_parser.h"
+#include "common/rdf/formats/sinks.h"
+
+namespace owlpost::rdf {
+namespace {
+
+absl::Status Parse(Input& input, const ReadOptions& options, StatementSink& sink) {
+  switch (options.format) {
+    case Format::kTurtle:
+    case Format::kTriG:
+      return ParseTurtle(input, options, sink);
+    case Format::kNTriples:
+    case Format::kNQuads:
+      return ParseLines(input, options, sink);
+    default:
+      return absl::UnimplementedError(Cat("reading ", NameOf(options.format)));
+  }
+}
+
+template <typename Sink>
+absl::Status ParseAndFinish(Input& input, const ReadOptions& options, Sink sink) {
+  RETURN_IF_ERROR(Parse(input, options, sink));
+  return sink.Finish();
+}
+
+}  // namespace
+
+absl::StatusOr<QuadBatch> ReadQuads(Input input, const ReadOptions& options) {
+  QuadBatch whole;
+  const auto keep = [&whole](QuadBatch& part) {
+    whole = std::move(part);
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(
+      ParseAndFinish(input, options, QuadSink(std::numeric_limits<size_t>::max(), keep)));
+  return whole;
+}
+
+absl::Status ReadQuadParts(Input input, const ReadOptions& options, QuadConsumer consume) {
+  constexpr size_t kPartSize = 8192;
+  return ParseAndFinish(input, options, QuadSink(kPartSize, consume));
+}
+
+absl::Status AppendEvent(Input input, const ReadOptions& options, std::string id,
+                         EventBatch& batch) {
+  const auto begin = static_cast<uint32_t>(batch.triples.size());
+  TripleSink sink(batch);
+  absl::Status status = Parse(input, options, sink);
+  if (status.ok()) {
+    batch.events.push_back({std::move(id), begin, static_cast<uint32_t>(batch.triples.size())});
+  } else {
+    batch.triples.resize(begin);
+  }
+  return status;
+}
+
+absl::Status ReadEvents(Input input, const ReadOptions& options, const EventOptions& events,
+                        EventConsumer consume) {
+  if (!HasGraphEvents(options.format)) {
+    EventBatch batch;
+    RETURN_IF_ERROR(AppendEvent(std::move(input), options, events.name, batch));
+    return consume(batch);
+  }
+  return events.streaming ? ParseAndFinish(input, options, StreamingEventSink(events, consume))
+                          : ParseAndFinish(input, options, GroupingEventSink(events, consume));
+}
+
+}  // namespace owlpost::rdf
