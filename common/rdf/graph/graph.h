@@ -25,6 +25,13 @@ class Graph {
   }
   bool HasPredicate(TermId p) const { return !by_predicate_[p].empty(); }
 
+  void ForEachPredicate(absl::FunctionRef<void(TermId)> visit) const {
+    by_predicate_.ForEachTerm([&](TermId p, CowSet<Edge>) {
+      visit(p);
+      return true;
+    });
+  }
+
   template <typename Visit>
   bool ForEachObject(TermId s, TermId p, Visit&& visit) const {
     return ScanSeconds(by_subject_[s], p, visit);

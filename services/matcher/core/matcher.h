@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/time/time.h"
@@ -56,6 +57,9 @@ class Matcher {
   void Remove(SubscriptionId id);
   size_t size() const;
 
+  // Subscriptions that differ only in their constants share one plan.
+  size_t plan_count() const;
+
   // The index leans on which predicates and classes have stored facts. Before events are matched
   // against a revision of the knowledge, call this until it returns true. Earlier revisions stay
   // usable throughout.
@@ -67,6 +71,9 @@ class Matcher {
 
   // How a subscription is indexed, in a sentence for its subscriber.
   std::string DescribeIndexing(SubscriptionId id) const;
+
+  // Says so if it is in the slow lane.
+  std::vector<std::string> Warnings(SubscriptionId id) const;
 
  private:
   friend class MatchWorker;

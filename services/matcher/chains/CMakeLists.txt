@@ -1,0 +1,1 @@
+owlpost_library(matcher_chains owlpost::algebra owlpost::expression)

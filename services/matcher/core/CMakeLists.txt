@@ -1,0 +1,1 @@
+owlpost_library(matcher_core owlpost::matcher_index)

@@ -1,0 +1,1 @@
+owlpost_library(matcher_index owlpost::matcher_chains owlpost::graph owlpost::xsd)
