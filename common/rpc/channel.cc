@@ -23,12 +23,16 @@ std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
   return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
 }
 
-std::unique_ptr<grpc::Server> StartInProcessServer(absl::Span<grpc::Service* const> services) {
-  grpc::ServerBuilder builder;
-  builder.SetMaxReceiveMessageSize(kAnySize);
+void AddServices(absl::Span<grpc::Service* const> services, grpc::ServerBuilder& builder) {
   // By default gRPC ends all idle threads but two, and would start a new one for most batches.
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 32);
   for (grpc::Service* service : services) builder.RegisterService(service);
+}
+
+std::unique_ptr<grpc::Server> StartInProcessServer(absl::Span<grpc::Service* const> services) {
+  grpc::ServerBuilder builder;
+  builder.SetMaxReceiveMessageSize(kAnySize);
+  AddServices(services, builder);
   return builder.BuildAndStart();
 }
 

@@ -8,6 +8,7 @@
 namespace grpc {
 class Channel;
 class Server;
+class ServerBuilder;
 class Service;
 }  // namespace grpc
 
@@ -20,7 +21,10 @@ inline constexpr int kLargestRequest = 64 << 20;
 // server's return, ignores proxy settings, and takes responses of any size.
 std::shared_ptr<grpc::Channel> Connect(const std::string& address);
 
-// A server with no port, for calls between the services of one process. `services` must outlive it.
+// `services` must outlive the server.
+void AddServices(absl::Span<grpc::Service* const> services, grpc::ServerBuilder& builder);
+
+// A server with no port, for calls between the services of one process.
 std::unique_ptr<grpc::Server> StartInProcessServer(absl::Span<grpc::Service* const> services);
 std::shared_ptr<grpc::Channel> ConnectInProcess(grpc::Server& server);
 

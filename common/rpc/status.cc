@@ -1,5 +1,8 @@
 #include "common/rpc/status.h"
 
+#include <grpc/grpc.h>
+#include <grpcpp/server_context.h>
+
 #include <string>
 
 namespace owlpost::rpc {
@@ -19,6 +22,11 @@ grpc::Status ToGrpc(const absl::Status& status) {
 
 absl::Status FromGrpc(const grpc::Status& status) {
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+}
+
+void Abort(grpc::ServerContext& call, const absl::Status& failure) {
+  grpc_call_cancel_with_status(call.c_call(), static_cast<grpc_status_code>(failure.code()),
+                               ToGrpc(failure).error_message().c_str(), nullptr);
 }
 
 }  // namespace owlpost::rpc

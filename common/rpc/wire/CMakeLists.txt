@@ -1,1 +1,1 @@
-owlpost_library(wire owlpost::proto owlpost::rdf absl::flat_hash_map simdjson::simdjson)
+owlpost_library(wire owlpost::proto owlpost::formats)

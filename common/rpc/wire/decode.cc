@@ -1,14 +1,14 @@
 #include "common/rpc/wire/decode.h"
 
-#include <simdjson.h>
-
 #include <algorithm>
-#include <array>
 #include <numeric>
+#include <utility>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_split.h"
 #include "common/base/status.h"
+#include "common/rdf/formats/validate.h"
+#include "common/rdf/lexical/iri.h"
+#include "common/rdf/lexical/text.h"
+#include "common/rdf/term_scope.h"
 
 namespace owlpost::wire {
 namespace {
@@ -16,45 +16,10 @@ namespace {
 using rdf::Term;
 using rdf::TermTag;
 
-constexpr std::array<bool, 256> kForbiddenInIri = [] {
-  std::array<bool, 256> forbidden = {};
-  for (int c = 0; c <= ' '; ++c) forbidden[c] = true;
-  for (const char c : std::string_view("<>\"{}|^`\\")) forbidden[c] = true;
-  return forbidden;
-}();
-
-bool IsUtf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
-
-bool IsBlankLabel(std::string_view label) {
-  return !label.empty() && label.back() != '.' && std::ranges::all_of(label, [](unsigned char c) {
-    return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.' || c >= 0x80;
-  });
-}
-
-bool IsLanguageTag(std::string_view tag) {
-  auto* allowed = absl::ascii_isalpha;
-  for (const absl::string_view part : absl::StrSplit(ToAbsl(tag), '-')) {
-    if (part.empty() || !std::ranges::all_of(part, allowed)) return false;
-    allowed = absl::ascii_isalnum;
-  }
-  return true;
-}
-
-// Returns why `term` is wrong, or null. It may still be spelled in another way than ours.
-const char* FaultOf(Term term) {
-  if (term.empty()) return "it is empty";
-  if (term.is_iri()) return IsAbsoluteIri(term.text()) ? nullptr : "it is no absolute IRI";
-  if (term.is_blank()) {
-    return IsBlankLabel(term.text()) ? nullptr : "a label has letters, digits, '_', '-' and '.'";
-  }
-  if (term.tag() != TermTag::kLangString && term.tag() != TermTag::kTyped) {
-    return Term::IsWellFormed(term.bytes()) ? nullptr : "its tag is unknown";
-  }
-  if (term.bytes().find('\0') == std::string_view::npos) return "it has no NUL before its text";
-  if (term.tag() == TermTag::kLangString) {
-    return IsLanguageTag(term.language()) ? nullptr : "its language tag is wrong";
-  }
-  return IsAbsoluteIri(term.datatype()) ? nullptr : "its datatype is no absolute IRI";
+// Whether `term` has T for a datatype with a tag of its own, or capitals in its language tag.
+bool IsSpelledOtherwise(Term term) {
+  return !term.empty() && (term.tag() == TermTag::kTyped || term.tag() == TermTag::kLangString) &&
+         term.bytes().find('\0') != std::string_view::npos && !Term::IsWellFormed(term.bytes());
 }
 
 rdf::OwnedTerm Respell(Term term) {
@@ -64,18 +29,9 @@ rdf::OwnedTerm Respell(Term term) {
 
 }  // namespace
 
-bool IsAbsoluteIri(std::string_view iri) {
-  const auto scheme_end = std::ranges::find_if_not(
-      iri, [](char c) { return absl::ascii_isalnum(c) || c == '+' || c == '-' || c == '.'; });
-  if (scheme_end == iri.end() || *scheme_end != ':' || !absl::ascii_isalpha(iri[0])) return false;
-  bool forbidden = false;
-  for (const unsigned char c : iri) forbidden |= kForbiddenInIri[c];
-  return !forbidden;
-}
-
 absl::Status TermList::Split(const v1::Terms& terms) {
   terms_.resize(1);
-  faults_.clear();
+  wrong_.clear();
   const uint64_t total = std::accumulate(terms.sizes().begin(), terms.sizes().end(), uint64_t{0});
   if (total != terms.data().size()) {
     return InvalidArgument("the terms' sizes add up to ", total, " bytes, but their data has ",
@@ -99,19 +55,14 @@ absl::Status TermList::Read(const v1::Terms& terms) {
 absl::Status TermList::ReadUntrusted(const v1::Terms& terms) {
   RETURN_IF_ERROR(Split(terms));
   respelled_.Clear();
-  // A right term starts with an ASCII tag. If all do, no character can straddle two of them.
-  const bool all_utf8 = IsUtf8(terms.data()) && std::ranges::all_of(terms_, [](Term term) {
-                          return term.empty() || absl::ascii_isascii(term.bytes().front());
-                        });
-  for (size_t number = 1; number < terms_.size(); ++number) {
+  for (uint32_t number = 1; number < terms_.size(); ++number) {
     Term& term = terms_[number];
-    const char* fault = all_utf8 || IsUtf8(term.bytes()) ? FaultOf(term) : "it is not UTF-8";
-    if (fault != nullptr) {
-      faults_.resize(terms_.size());
-      faults_[number] = fault;
-      term = Term();
-    } else if (!Term::IsWellFormed(term.bytes())) {
+    if (IsSpelledOtherwise(term)) {
       term = Term::FromBytes(respelled_.Copy(Respell(term).term().bytes()));
+    }
+    if (!rdf::ValidateTerm(term).ok()) [[unlikely]] {
+      wrong_.resize(terms_.size());
+      wrong_[number] = std::exchange(term, Term());
     }
   }
   return absl::OkStatus();
@@ -133,9 +84,9 @@ absl::Status TermList::Refuse(uint32_t number, const char* position) const {
   if (number == 0 || number > size()) {
     return InvalidArgument(place, ", but terms are numbered from 1 to ", size());
   }
-  if (terms_[number].empty()) return InvalidArgument(place, ", which is wrong: ", faults_[number]);
-  return InvalidArgument(place, ", ", rdf::ToNTriples(terms_[number]), ", which cannot be a ",
-                         position);
+  if (terms_[number].empty()) return At(place, rdf::ValidateTerm(wrong_[number]));
+  return InvalidArgument(place, ", ", rdf::Excerpt(rdf::ToNTriples(terms_[number])),
+                         ", which cannot be a ", position);
 }
 
 absl::Status CheckCounts(const v1::EventBatch& batch) {
@@ -148,6 +99,44 @@ absl::Status CheckCounts(const v1::EventBatch& batch) {
   if (3 * triples == static_cast<uint64_t>(batch.triples_size())) return absl::OkStatus();
   return InvalidArgument("the batch counts ", triples, " triples, which need ", 3 * triples,
                          " term numbers, but it has ", batch.triples_size());
+}
+
+absl::StatusOr<rdf::QuadBatch> Decode(const v1::QuadBatch& batch) {
+  if (batch.quads_size() % 4 != 0) {
+    return InvalidArgument("each statement needs 4 term numbers, but the batch has ",
+                           batch.quads_size());
+  }
+  TermList terms;
+  RETURN_IF_ERROR(terms.ReadUntrusted(batch.terms()));
+  rdf::QuadBatch decoded;
+  std::vector<rdf::TermId> ids = {rdf::kNoTerm};
+  for (uint32_t number = 1; number <= terms.size(); ++number) {
+    ids.push_back(terms[number].empty() ? rdf::kNoTerm : decoded.terms.Intern(terms[number]));
+  }
+  for (int at = 0; at < batch.quads_size(); at += 4) {
+    const rdf::Quad quad = {TripleAt(batch.quads(), at), batch.quads(at + 3)};
+    absl::Status checked = terms.CheckTriple(quad.triple);
+    checked.Update(terms.CheckGraph(quad.graph));
+    if (!checked.ok()) return At(Cat("statement ", at / 4 + 1), checked);
+    decoded.quads.push_back({rdf::Renumber(quad.triple, ids), ids[quad.graph]});
+  }
+  return decoded;
+}
+
+absl::StatusOr<rdf::ReadOptions> ReadOptionsFor(const v1::Document& document) {
+  constexpr std::pair<v1::Format, rdf::Format> kFormats[] = {
+      {v1::FORMAT_TURTLE, rdf::Format::kTurtle},  {v1::FORMAT_NTRIPLES, rdf::Format::kNTriples},
+      {v1::FORMAT_NQUADS, rdf::Format::kNQuads},  {v1::FORMAT_TRIG, rdf::Format::kTriG},
+      {v1::FORMAT_RDF_XML, rdf::Format::kRdfXml}, {v1::FORMAT_JSON_LD, rdf::Format::kJsonLd},
+  };
+  for (const auto& [sent, format] : kFormats) {
+    if (sent != document.format()) continue;
+    if (!document.base().empty()) RETURN_IF_ERROR(At("its base", rdf::CheckIri(document.base())));
+    rdf::ReadOptions options = {.format = format, .base = document.base()};
+    if (!document.context_url().empty()) options.contexts = {document.context_url()};
+    return options;
+  }
+  return InvalidArgument("its format is missing or unknown; give one such as FORMAT_TURTLE");
 }
 
 }  // namespace owlpost::wire

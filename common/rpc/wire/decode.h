@@ -7,8 +7,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "common/base/arena.h"
-#include "common/rdf/term.h"
-#include "common/rdf/triple.h"
+#include "common/rdf/batch.h"
+#include "common/rdf/formats/reader.h"
 #include "owlpost/v1/graph.pb.h"
 
 namespace owlpost::wire {
@@ -43,7 +43,7 @@ class TermList {
   absl::Status Refuse(uint32_t number, const char* position) const;
 
   std::vector<rdf::Term> terms_ = {rdf::Term()};
-  std::vector<const char*> faults_;  // By number: why a term is wrong. Empty if none is.
+  std::vector<rdf::Term> wrong_;  // By number, the terms that read as empty. Empty if none does.
   Arena respelled_;
 };
 
@@ -56,7 +56,10 @@ inline rdf::Triple TripleAt(const google::protobuf::RepeatedField<uint32_t>& num
 // Whether the batch's ids, counts and triples agree in number.
 absl::Status CheckCounts(const v1::EventBatch& batch);
 
-// Whether `iri` is absolute and has no character that N-Triples forbids in one.
-bool IsAbsoluteIri(std::string_view iri);
+// Checks and decodes a client's statements.
+absl::StatusOr<rdf::QuadBatch> Decode(const v1::QuadBatch& batch);
+
+// The caller adds the cache of contexts, and what hears of warnings.
+absl::StatusOr<rdf::ReadOptions> ReadOptionsFor(const v1::Document& document);
 
 }  // namespace owlpost::wire

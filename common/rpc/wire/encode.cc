@@ -1,5 +1,7 @@
 #include "common/rpc/wire/encode.h"
 
+#include <algorithm>
+
 namespace owlpost::wire {
 namespace {
 
@@ -38,6 +40,13 @@ void Encode(const rdf::QuadBatch& batch, v1::QuadBatch& out) {
   for (const rdf::Quad& quad : batch.quads) {
     AddReserved(quad.triple, *out.mutable_quads());
     out.mutable_quads()->AddAlreadyReserved(quad.graph);
+  }
+}
+
+void AddWarning(std::string_view warning, google::protobuf::RepeatedPtrField<std::string>& out) {
+  constexpr int kMostWarnings = 20;
+  if (out.size() < kMostWarnings && std::find(out.begin(), out.end(), warning) == out.end()) {
+    out.Add(std::string(warning));
   }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <string_view>
 
 #include "absl/container/flat_hash_map.h"
 #include "common/rdf/batch.h"
@@ -20,6 +22,9 @@ inline uint32_t AppendTerm(rdf::Term term, v1::Terms& out) {
 void Encode(const rdf::TermTable& terms, v1::Terms& out);
 void Encode(const rdf::EventBatch& batch, v1::EventBatch& out);
 void Encode(const rdf::QuadBatch& batch, v1::QuadBatch& out);
+
+// Leaves out a repeat, and all after the first 20.
+void AddWarning(std::string_view warning, google::protobuf::RepeatedPtrField<std::string>& out);
 
 // Builds a message's table from the terms of a scope, listing each when it is first needed.
 class TermNumberer {
