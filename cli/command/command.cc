@@ -1,5 +1,6 @@
 #include "cli/command/command.h"
 
+#include <cerrno>
 #include <cstdio>
 
 #include "absl/strings/ascii.h"
@@ -24,6 +25,13 @@ void PrintMessage(std::string_view message) {
   }
   line += '\n';
   std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+absl::Status PrintResults(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
+    return absl::OkStatus();
+  }
+  return absl::ErrnoToStatus(errno, "cannot write to standard output");
 }
 
 }  // namespace owlpost::cli

@@ -55,4 +55,7 @@ absl::Status UsageError(std::string_view message);
 // Writes "owlpost: MESSAGE" to standard error, with control characters made harmless.
 void PrintMessage(std::string_view message);
 
+// Writes to standard output, and flushes it. Fails if, say, the disk is full.
+absl::Status PrintResults(std::string_view text);
+
 }  // namespace owlpost::cli

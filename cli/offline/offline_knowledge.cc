@@ -1,0 +1,65 @@
+#include "cli/offline/offline_knowledge.h"
+
+#include <utility>
+
+#include "cli/output/report_printer.h"
+
+namespace owlpost::cli {
+
+std::vector<Option> KnowledgeFlags::After(std::vector<Option> own) {
+  own.insert(own.end(), {{.name = "--knowledge",
+                          .target = &files,
+                          .help = "An ontology or facts; may be repeated",
+                          .value_name = "FILE"},
+                         {.name = "--reasoning",
+                          .target = &reasoning,
+                          .help = "How much follows from what is stated",
+                          .value_name = "MODE",
+                          .choices = {"owl", "rdfs", "none"}},
+                         {.name = "--format",
+                          .target = &input.format,
+                          .help = "The format of inputs whose extension does not tell",
+                          .value_name = "FORMAT"},
+                         {.name = "--base",
+                          .target = &input.base,
+                          .help = "The base of relative IRIs, in place of each file's own",
+                          .value_name = "IRI"},
+                         {.name = "--context",
+                          .target = &input.contexts,
+                          .help = "The context of plain JSON, or a stand-in for a remote one",
+                          .value_name = "[URL=]FILE"}});
+  return own;
+}
+
+reasoner::Mode KnowledgeFlags::mode() const {
+  if (reasoning == "none") return reasoner::Mode::kNone;
+  return reasoning == "rdfs" ? reasoner::Mode::kRdfs : reasoner::Mode::kOwl;
+}
+
+absl::StatusOr<rdf::Change> ReadStatements(const std::vector<std::string>& paths, InputFiles& files,
+                                           rdf::Dictionary& dictionary) {
+  rdf::Change change;
+  std::vector<rdf::TermId> ids;
+  const auto add = [&](const rdf::QuadBatch& part) {
+    ids.assign(1, rdf::kNoTerm);
+    for (rdf::TermId n = 1; n <= part.terms.size(); ++n) {
+      ids.push_back(dictionary.Intern(part.terms[n], part.terms.hash(n)));
+    }
+    for (const auto& [triple, graph] : part.quads)
+      change.added.push_back({rdf::Renumber(triple, ids), ids[graph]});
+    return absl::OkStatus();
+  };
+  for (const std::string& path : paths) RETURN_IF_ERROR(files.ReadKnowledge(path, add));
+  return change;
+}
+
+absl::StatusOr<OfflineKnowledge> OfflineKnowledge::Load(const KnowledgeFlags& flags) {
+  ASSIGN_OR_RETURN(InputFiles files, InputFiles::Create(flags.input));
+  auto dictionary = std::make_unique<rdf::Dictionary>();
+  ASSIGN_OR_RETURN(const rdf::Change change, ReadStatements(flags.files, files, *dictionary));
+  reasoner::Reasoner reasoner(*dictionary, flags.mode());
+  for (const std::string& line : DescribeProblems(reasoner.Apply(change, 1))) PrintMessage(line);
+  return OfflineKnowledge{std::move(files), std::move(dictionary), reasoner.snapshot()};
+}
+
+}  // namespace owlpost::cli
