@@ -1,0 +1,1 @@
+owlpost_library(notifier_core owlpost::base owlpost::notification owlpost::storage)

@@ -1,0 +1,1 @@
+owlpost_library(notifier_rpc owlpost::notifier_core owlpost::rpc)
