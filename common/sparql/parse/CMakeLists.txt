@@ -1,0 +1,1 @@
+owlpost_library(parse owlpost::algebra owlpost::expression owlpost::lexical ICU::uc)
