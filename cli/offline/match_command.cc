@@ -46,7 +46,8 @@ class MatchOutput {
 
 // This thread reads, each worker takes whole batches, and one more prints them in order.
 absl::Status MatchInParallel(const MatchFlags& flags, InputFiles& files,
-                             absl::FunctionRef<BatchMatcher()> make_matcher, MatchOutput& output) {
+                             const std::function<BatchMatcher()>& make_matcher,
+                             MatchOutput& output) {
   using Task = std::packaged_task<MatchedBatch(BatchMatcher&)>;
   const size_t threads = std::min(flags.threads, kMostThreads);
   BlockingQueue<Task> tasks;

@@ -1,0 +1,1 @@
+owlpost_test(graph owlpost::graph owlpost::test_rdf)

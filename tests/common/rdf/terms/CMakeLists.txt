@@ -1,0 +1,1 @@
+owlpost_test(terms owlpost::rdf)

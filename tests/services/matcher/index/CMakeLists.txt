@@ -1,0 +1,1 @@
+owlpost_test(matcher_index owlpost::matcher_index)
