@@ -20,6 +20,23 @@ absl::StatusOr<std::string_view> Input::NextLines() {
   return lines;
 }
 
+absl::StatusOr<std::string_view> Input::NextFilledLine(
+    absl::FunctionRef<absl::Status()> before_wait) {
+  while (true) {
+    if (lines_.empty()) {
+      if (WouldWait()) RETURN_IF_ERROR(before_wait());
+      ASSIGN_OR_RETURN(lines_, NextLines());
+      if (lines_.empty()) return lines_;
+    }
+    const std::string_view line = lines_.substr(0, lines_.find('\n'));
+    lines_.remove_prefix(std::min(line.size() + 1, lines_.size()));
+    ++line_number_;
+    if (!std::ranges::all_of(line, [](char c) { return c == ' ' || c == '\t' || c == '\r'; })) {
+      return line;
+    }
+  }
+}
+
 absl::StatusOr<std::string_view> Input::Rest() {
   while (source_ != nullptr) Fill();
   RETURN_IF_ERROR(error_);

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 namespace owlpost::rdf {
@@ -35,10 +36,16 @@ class Input {
   // input's last line may lack its line feed. A byte order mark is left out.
   absl::StatusOr<std::string_view> NextLines();
 
+  // Instead of NextLines(): returns the next line that is not blank, with no line feed, or nothing
+  // at the end. It calls `before_wait` whenever it has to wait for a writer.
+  absl::StatusOr<std::string_view> NextFilledLine(
+      absl::FunctionRef<absl::Status()> before_wait = absl::OkStatus);
+  size_t line_number() const { return line_number_; }
+
   // Returns all that is left, as it is.
   absl::StatusOr<std::string_view> Rest();
 
-  // Takes in what has already arrived, and returns whether NextLines() would still have to wait.
+  // Takes in what has already arrived, and returns whether the next line is still to come.
   bool WouldWait();
 
  private:
@@ -51,6 +58,8 @@ class Input {
   std::string_view unread_;
   size_t searched_ = 0;  // So much of `unread_` holds no line feed.
   bool started_ = false;
+  std::string_view lines_;  // Those that NextFilledLine() has in hand.
+  size_t line_number_ = 0;
 };
 
 }  // namespace owlpost::rdf

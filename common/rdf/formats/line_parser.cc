@@ -108,26 +108,21 @@ class LineParser {
 };
 
 absl::Status LineParser::Parse(Input& input) {
+  const auto pause = [this] {
+    line_end_.clear();
+    return sink_.Pause(false);
+  };
   while (true) {
-    if (input.WouldWait()) {
-      RETURN_IF_ERROR(sink_.Pause(false));
-      line_end_.clear();
-    }
-    ASSIGN_OR_RETURN(std::string_view lines, input.NextLines());
-    if (lines.empty()) return absl::OkStatus();
-    while (!lines.empty()) {
-      const size_t length = std::min(lines.find('\n'), lines.size());
-      ++line_number_;
-      RETURN_IF_ERROR(ParseLine(lines.substr(0, length)));
-      lines.remove_prefix(std::min(length + 1, lines.size()));
-    }
+    ASSIGN_OR_RETURN(const std::string_view line, input.NextFilledLine(pause));
+    if (line.empty()) return absl::OkStatus();
+    line_number_ = input.line_number();
+    RETURN_IF_ERROR(ParseLine(line));
   }
 }
 
 absl::Status LineParser::ParseLine(std::string_view line) {
   std::string_view rest = line;
   SkipSpaces(rest);
-  if (rest.empty()) return absl::OkStatus();
   const bool plain = TakeSubject(rest) && TakePredicate(rest) &&
                      (rest.starts_with('"') ? TakeLiteral(rest) : TakeResource(rest, object_)) &&
                      TakeGraphAndDot(rest);

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "common/base/status.h"
+#include "common/rdf/formats/json_parser.h"
 #include "common/rdf/formats/line_parser.h"
+#include "common/rdf/formats/rdfxml_parser.h"
 #include "common/rdf/formats/serd_parser.h"
 #include "common/rdf/formats/sinks.h"
 
@@ -19,9 +21,13 @@ absl::Status Parse(Input& input, const ReadOptions& options, StatementSink& sink
     case Format::kNTriples:
     case Format::kNQuads:
       return ParseLines(input, options, sink);
-    default:
-      return absl::UnimplementedError(Cat("reading ", NameOf(options.format)));
+    case Format::kRdfXml:
+      return ParseRdfXml(input, options, sink);
+    case Format::kJsonLd:
+    case Format::kJsonLines:
+      return ParseJson(input, options, sink);
   }
+  return InvalidArgument("unknown format");
 }
 
 template <typename Sink>
@@ -52,7 +58,8 @@ absl::Status AppendEvent(Input input, const ReadOptions& options, std::string id
                          EventBatch& batch) {
   const auto begin = static_cast<uint32_t>(batch.triples.size());
   TripleSink sink(batch);
-  absl::Status status = Parse(input, options, sink);
+  absl::Status status = options.format == Format::kJsonLd ? AppendJsonTriples(input, options, batch)
+                                                          : Parse(input, options, sink);
   if (status.ok()) {
     batch.events.push_back({std::move(id), begin, static_cast<uint32_t>(batch.triples.size())});
   } else {
@@ -63,6 +70,7 @@ absl::Status AppendEvent(Input input, const ReadOptions& options, std::string id
 
 absl::Status ReadEvents(Input input, const ReadOptions& options, const EventOptions& events,
                         EventConsumer consume) {
+  if (options.format == Format::kJsonLines) return ReadJsonLines(input, options, events, consume);
   if (!HasGraphEvents(options.format)) {
     EventBatch batch;
     RETURN_IF_ERROR(AppendEvent(std::move(input), options, events.name, batch));

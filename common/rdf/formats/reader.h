@@ -40,6 +40,9 @@ struct ReadOptions {
 
   // JSON: hears of each key or value that is dropped, every time.
   std::function<void(std::string_view message)> warn;
+
+  // JSON: as in the standard, a document that yields no triple is no error.
+  bool allow_no_triples = false;
 };
 
 // A consumer may move from the batch that it is given.

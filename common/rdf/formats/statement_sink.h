@@ -13,6 +13,10 @@ class RecentTerm {
  public:
   Term term() const { return term_; }
 
+  void Assign(Term term) {
+    if (term != term_.term()) Replace() = OwnedTerm(term);
+  }
+
   OwnedTerm& Replace() {
     table_serial_ = 0;
     return term_;

@@ -13,9 +13,13 @@ namespace owlpost::rdf::jsonld {
 
 struct Context;
 
+// The most that one context may take once compiled, and that one document may have compiled.
+inline constexpr size_t kMaxContextBytes = size_t{64} << 20;
+
 // How a local context applies to the active one.
 enum class Scope : char {
   kEmbedded,  // A node's own @context.
+  kGiven,     // One given beside the document. Its JSON may be a whole context document.
   kProperty,  // A property's scoped context, which may redefine protected terms.
   kType,      // A type's scoped context, which does not reach nested nodes.
 };
@@ -39,11 +43,14 @@ class ContextCache {
       : resolver_(std::move(resolver)) {}
 
   // The context that results from applying `local` to `active`, in a document with that base.
+  // Adds the bytes that it had to compile to `cost`.
   absl::StatusOr<std::shared_ptr<const Context>> Apply(const Context& active,
                                                        const LocalContext& local,
-                                                       std::string_view base);
+                                                       std::string_view base, size_t& cost);
 
  private:
+  std::shared_ptr<const Context> Find(std::string& key, std::string_view base);
+
   const std::shared_ptr<const ContextResolver> resolver_;
 
   std::mutex mutex_;

@@ -1,0 +1,171 @@
+#include "common/rdf/formats/rdfxml_worker.h"
+
+#include <libxml/parser.h>
+#include <raptor2.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "common/base/strings.h"
+#include "common/rdf/formats/rdfxml_channel.h"
+#include "common/rdf/term.h"
+
+namespace owlpost::rdf {
+namespace {
+
+std::string_view ViewOf(const unsigned char* text, size_t size) {
+  return {reinterpret_cast<const char*>(text), size};
+}
+
+std::string_view ViewOf(raptor_uri* uri) {
+  size_t size = 0;
+  const unsigned char* text = raptor_uri_as_counted_string(uri, &size);
+  return ViewOf(text, size);
+}
+
+void LimitResources() {
+  const rlimit none = {0, 0};
+  setrlimit(RLIMIT_CORE, &none);
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // They reserve terabytes.
+  const rlimit memory = {rlim_t{2} << 30, rlim_t{2} << 30};
+  setrlimit(RLIMIT_AS, &memory);
+#endif
+  closefrom(STDERR_FILENO + 1);
+  std::signal(SIGPROF, SIG_DFL);
+}
+
+// The signal at the end of this time ends the process.
+void LimitTime(size_t document_bytes) {
+  const itimerval limit = {.it_value = {.tv_sec = static_cast<time_t>(5 + (document_bytes >> 20))}};
+  setitimer(ITIMER_PROF, &limit, nullptr);
+}
+
+class RaptorWorker {
+ public:
+  [[noreturn]] void Run();
+
+ private:
+  using Kind = RdfXmlChannel::Kind;
+
+  void Parse(const std::string& base, std::string_view document);
+  void OnStatement(const raptor_statement& statement);
+  void OnLog(const raptor_log_message& message);
+  Term ToTerm(const raptor_term& term);
+  void Send(Kind kind, std::string_view text);
+  [[noreturn]] void Fail(std::string_view cause);
+
+  RdfXmlChannel channel_{STDIN_FILENO};
+  raptor_world* world_ = raptor_new_world();
+  raptor_parser* parser_ = nullptr;
+  OwnedTerm term_;
+};
+
+// libxml2's loader takes no argument of ours.
+bool met_external_entity = false;
+
+void RaptorWorker::Run() {
+  raptor_world_set_log_handler(world_, this, [](void* self, raptor_log_message* message) {
+    static_cast<RaptorWorker*>(self)->OnLog(*message);
+  });
+  raptor_world_set_flag(world_, RAPTOR_WORLD_FLAG_WWW_SKIP_INIT_FINISH, 1);
+  raptor_world_open(world_);
+  // Raptor's own options do not cover external parameter entities.
+  xmlSetExternalEntityLoader([](const char*, const char*, xmlParserCtxtPtr) -> xmlParserInputPtr {
+    met_external_entity = true;
+    return nullptr;
+  });
+  RdfXmlChannel::Message request;
+  while (channel_.Receive(request)) {
+    const std::string base(request.text);
+    if (!channel_.Receive(request)) break;
+    LimitTime(request.text.size());
+    Parse(base, request.text);
+    Send(Kind::kEnd, "");
+    channel_.Flush();
+  }
+  _exit(0);
+}
+
+void RaptorWorker::Parse(const std::string& base, std::string_view document) {
+  // A label of ours starts with a digit, which no rdf:nodeID does.
+  raptor_world_set_generate_bnodeid_parameters(world_, const_cast<char*>("0"), 1);
+  parser_ = raptor_new_parser(world_, "rdfxml");
+  raptor_uri* uri = raptor_new_uri(world_, reinterpret_cast<const unsigned char*>(base.c_str()));
+  if (parser_ == nullptr || uri == nullptr) Fail("Raptor cannot start");
+  raptor_parser_set_option(parser_, RAPTOR_OPTION_NO_NET, nullptr, 1);
+  raptor_parser_set_option(parser_, RAPTOR_OPTION_NO_FILE, nullptr, 1);
+  raptor_parser_set_option(parser_, RAPTOR_OPTION_LOAD_EXTERNAL_ENTITIES, nullptr, 0);
+  raptor_parser_set_statement_handler(parser_, this, [](void* self, raptor_statement* statement) {
+    static_cast<RaptorWorker*>(self)->OnStatement(*statement);
+  });
+  bool failed = raptor_parser_parse_start(parser_, uri) != 0;
+  while (!failed && !document.empty()) {
+    const std::string_view chunk = document.substr(0, size_t{64} << 10);
+    document.remove_prefix(chunk.size());
+    failed =
+        raptor_parser_parse_chunk(parser_, reinterpret_cast<const unsigned char*>(chunk.data()),
+                                  chunk.size(), 0) != 0;
+  }
+  if (failed || raptor_parser_parse_chunk(parser_, nullptr, 0, 1) != 0 || met_external_entity) {
+    Fail("it is not RDF/XML");
+  }
+  raptor_free_parser(std::exchange(parser_, nullptr));
+  raptor_free_uri(uri);
+}
+
+void RaptorWorker::OnStatement(const raptor_statement& statement) {
+  for (const raptor_term* term : {statement.subject, statement.predicate, statement.object}) {
+    Send(Kind::kTerm, ToTerm(*term).bytes());
+  }
+}
+
+// Raptor often logs an error and carries on, and only warns of some RDF that it leaves out.
+void RaptorWorker::OnLog(const raptor_log_message& message) {
+  const std::string_view text = message.text;
+  const bool harmless = message.level < RAPTOR_LOG_LEVEL_ERROR;
+  if (!harmless) Fail(text);
+}
+
+Term RaptorWorker::ToTerm(const raptor_term& term) {
+  if (term.type == RAPTOR_TERM_TYPE_URI) return term_.Set(TermTag::kIri, ViewOf(term.value.uri));
+  if (term.type == RAPTOR_TERM_TYPE_BLANK) {
+    // An rdf:nodeID may end in a dot, and a label may not.
+    const std::string_view label = ViewOf(term.value.blank.string, term.value.blank.string_len);
+    return term_.Set(TermTag::kBlank, label.ends_with('.') ? Cat("1", label, "_") : label);
+  }
+  const raptor_term_literal_value& literal = term.value.literal;
+  const std::string_view text = ViewOf(literal.string, literal.string_len);
+  if (literal.datatype != nullptr) return term_.SetTyped(text, ViewOf(literal.datatype));
+  if (literal.language == nullptr || literal.language_len == 0) {
+    return term_.Set(TermTag::kString, text);
+  }
+  return term_.SetLangString(text, ViewOf(literal.language, literal.language_len));
+}
+
+void RaptorWorker::Send(Kind kind, std::string_view text) {
+  const raptor_locator* place = parser_ == nullptr ? nullptr : raptor_parser_get_locator(parser_);
+  const auto line = static_cast<uint32_t>(place == nullptr ? 0 : std::max(place->line, 0));
+  const auto column = static_cast<uint32_t>(place == nullptr ? 0 : std::max(place->column, 0));
+  if (!channel_.Send({kind, line, column, text})) _exit(0);
+}
+
+void RaptorWorker::Fail(std::string_view cause) {
+  Send(Kind::kError, met_external_entity ? "external XML entities are never read" : cause);
+  channel_.Flush();
+  _exit(0);
+}
+
+}  // namespace
+
+void RunRdfXmlWorker() {
+  LimitResources();
+  RaptorWorker().Run();
+}
+
+}  // namespace owlpost::rdf
