@@ -15,6 +15,10 @@ struct InputFlags {
   std::string format;                 // --format
   std::string base;                   // --base
   std::vector<std::string> contexts;  // --context FILE and --context URL=FILE
+
+  // A command that also reads events leaves this off. Then --format is for the events, and for
+  // knowledge only where the extension gives no format.
+  bool format_overrides_knowledge = false;
 };
 
 // Reads users' RDF and JSON files. A path may be "-", for standard input. Errors start with the

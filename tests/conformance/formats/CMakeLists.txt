@@ -1,0 +1,1 @@
+owlpost_test(formats_conformance owlpost::test_rdf)
