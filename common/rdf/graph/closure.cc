@@ -18,8 +18,9 @@ bool Closure::Find(const Triple& pattern, TripleVisitor visit) const {
   return triples.Find(canonical, [&](const Triple& found) {
     if (found.p == vocab::kInternalType && pattern.p == kNoTerm) return true;
     if (aliases.empty()) return visit(found);
+    const bool spelled_out = found.p == vocab::kType && pattern.o == kNoTerm;
     return ForEachMember(aliases, pattern.s, found.s, [&](TermId s) {
-      return ForEachMember(aliases, pattern.o, found.o, [&](TermId o) {
+      return ForEachMember(aliases, spelled_out ? found.o : pattern.o, found.o, [&](TermId o) {
         return (found.p == vocab::kSameAs && s == o) || visit({s, found.p, o});
       });
     });

@@ -10,7 +10,8 @@ namespace owlpost::rdf {
 // A graph with all that follows from it, as readers see it. It has the searches of a Graph.
 //
 // Each group of individuals that are owl:sameAs each other is kept under one representative, and
-// searches spell the group out. Predicates are never replaced.
+// searches spell the group out. Predicates and the objects of rdf:type are never replaced: such a
+// triple is stored once for each member.
 struct Closure {
   // Over representatives. A group of two or more also has (r, owl:sameAs, r), which reads as every
   // pair of different members.

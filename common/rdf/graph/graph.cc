@@ -68,6 +68,12 @@ bool MutableGraph::Erase(const Triple& triple) {
   return true;
 }
 
+Graph MutableGraph::LastingSnapshot() {
+  Graph snapshot = graph_;
+  snapshot.pin_ = memory_.Keep();
+  return snapshot;
+}
+
 Graph MutableGraph::Snapshot() {
   Graph snapshot = graph_;
   snapshot.pin_ = memory_.Pin();

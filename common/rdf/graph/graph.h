@@ -81,6 +81,9 @@ class MutableGraph {
   // Stays valid through later changes, and after this object is gone.
   Graph Snapshot();
 
+  // A snapshot that may be held for good without holding on to the memory of later ones.
+  Graph LastingSnapshot();
+
  private:
   VersionedMemory memory_;
   Graph graph_;

@@ -14,6 +14,10 @@ class VersionedMemory::Pins {
     std::vector<void*> last_used_here;
   };
 
+  ~Pins() { Free(kept_); }
+
+  void FreeAtTheEnd(std::vector<void*> nodes) { kept_ = std::move(nodes); }
+
   Snapshot* Add() {
     const std::scoped_lock lock(mutex_);
     return &snapshots_.emplace_back();
@@ -47,11 +51,20 @@ class VersionedMemory::Pins {
 
   std::mutex mutex_;
   std::deque<Snapshot> snapshots_;
+  std::vector<void*> kept_;
 };
 
 VersionedMemory::VersionedMemory() : pins_(std::make_shared<Pins>()) {}
 
-VersionedMemory::~VersionedMemory() { pins_->Bury(std::move(retired_)); }
+VersionedMemory::~VersionedMemory() {
+  pins_->Bury(std::move(retired_));
+  pins_->FreeAtTheEnd(std::move(kept_));
+}
+
+std::shared_ptr<const void> VersionedMemory::Keep() {
+  first_unkept_ = ++generation_;
+  return pins_;
+}
 
 std::shared_ptr<const void> VersionedMemory::Pin() {
   pins_->Bury(std::exchange(retired_, {}));

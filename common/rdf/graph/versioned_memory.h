@@ -27,7 +27,7 @@ class VersionedMemory {
     if (born == generation_) {
       ::operator delete(node);
     } else {
-      retired_.push_back(node);
+      (born < first_unkept_ ? kept_ : retired_).push_back(node);
     }
   }
 
@@ -35,11 +35,17 @@ class VersionedMemory {
   // drop, even after this object is gone.
   std::shared_ptr<const void> Pin();
 
+  // The same for a snapshot that will outlive many later ones. A pin would hold their nodes too;
+  // this holds only its own, but until this object and all its snapshots are gone.
+  std::shared_ptr<const void> Keep();
+
  private:
   class Pins;
 
   uint32_t generation_ = 0;
+  uint32_t first_unkept_ = 0;
   std::vector<void*> retired_;
+  std::vector<void*> kept_;
   std::shared_ptr<Pins> pins_;
 };
 

@@ -36,12 +36,31 @@ struct Report {
   std::vector<Contradiction> contradictions;  // Those that this change brought, up to a limit.
 };
 
-class CompiledSchema;
+// How one revision's rdf::Closure differs from the one before, graph by graph. No triple is both
+// removed and added.
+struct ClosureChange {
+  struct Difference {
+    std::vector<rdf::Triple> removed;
+    std::vector<rdf::Triple> added;
+  };
+  Difference triples;
+  Difference aliases;
+};
+
+// The most triples that an expanded event may have, the reasoner's private ones included.
+inline constexpr size_t kMostExpandedTriples = 1'000'000;
+
+// The most contradictions that are reported for one event or one change.
+inline constexpr size_t kMostContradictions = 100;
+
+struct CompiledSchema;
+struct Facts;
 
 // All that expanding an event needs, at one revision. It never changes, and any thread may use it.
 struct Snapshot {
   rdf::Knowledge knowledge;
   std::shared_ptr<const CompiledSchema> schema;
+  std::shared_ptr<const Facts> facts;  // The closure, with the reasoner's private triples.
 };
 
 // Keeps the closure of the knowledge current.
@@ -53,7 +72,11 @@ class Reasoner {
 
   // Makes `revision` by applying `change`, whose ids are the dictionary's. One thread at a time may
   // call it. Earlier snapshots stay usable during and after the call.
-  Report Apply(const rdf::Change& change, uint64_t revision);
+  //
+  // A change to facts costs in step with its consequences. A change to the schema makes the closure
+  // anew, and reports all its contradictions again. `net`, if given, is set to the closure's
+  // change.
+  Report Apply(const rdf::Change& change, uint64_t revision, ClosureChange* net = nullptr);
 
   // The last revision made. Thread-safe, and never waits for Apply().
   std::shared_ptr<const Snapshot> snapshot() const;
@@ -70,8 +93,8 @@ class Expander {
   ~Expander();
 
   // Replaces `expanded` with the expanded event X of docs/matching.md, with the triples that the
-  // closure holds too marked as stored. It may also hold triples of vocab::kInternalType, which are
-  // no part of X. Appends to `contradictions` those that the event brings.
+  // closure holds too marked as stored. A stated type that X does not list, such as owl:Thing, has
+  // the predicate vocab::kInternalType. Appends to `contradictions` those that the event brings.
   //
   // `event` is in the ids of `terms`. Fails with RESOURCE_EXHAUSTED if X is over the limit.
   absl::Status Expand(const Snapshot& snapshot, const rdf::TermScope& terms,

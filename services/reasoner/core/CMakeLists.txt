@@ -1,0 +1,1 @@
+owlpost_library(reasoner_core owlpost::reasoner_rules)

@@ -1,0 +1,162 @@
+#include "services/reasoner/core/report.h"
+
+#include <algorithm>
+
+#include "common/base/strings.h"
+
+namespace owlpost::reasoner {
+namespace {
+
+class AxiomWriter {
+ public:
+  AxiomWriter(const rdf::Dictionary& dictionary, const rdf::Graph& triples)
+      : dictionary_(dictionary), triples_(triples) {}
+
+  // An axiom that is only a subject is a class expression, shown with a class that it describes.
+  std::string Write(Triple axiom) && {
+    if (axiom.p == kNoTerm) axiom = UseOf(axiom.s);
+    if (axiom.p == kNoTerm || (dictionary_[axiom.s].is_blank() && IsOwnPart(axiom.p))) {
+      WriteTerm(axiom.s, 0);
+      if (!dictionary_[axiom.s].is_blank()) WriteParts(axiom.s, 0);
+    } else {
+      WriteTerm(axiom.s, 0);
+      WritePair(axiom, 0);
+    }
+    return std::move(text_);
+  }
+
+ private:
+  static constexpr int kDeepest = 4;
+  static constexpr size_t kLongest = 600;
+
+  // Whether the predicate says what its subject is, rather than relating it to something else.
+  static bool IsOwnPart(TermId p) {
+    return p == vocab::kInverseOf || p == vocab::kMembers || p == vocab::kDistinctMembers ||
+           (p >= vocab::kComplementOf && p <= vocab::kMaxQualifiedCardinality) || IsFacet(p) ||
+           (p >= vocab::kSourceIndividual && p <= vocab::kTargetValue);
+  }
+
+  Triple UseOf(TermId expression) const {
+    Triple use = {.s = expression};
+    if (!dictionary_[expression].is_blank()) return use;
+    for (const TermId p :
+         {vocab::kEquivalentClass, vocab::kDomain, vocab::kRange, vocab::kSubClassOf}) {
+      const bool none = triples_.ForEachSubject(p, expression, [&](TermId s) {
+        if (dictionary_[s].is_iri() && s != vocab::kNothing) use = {s, p, expression};
+        return use.p == kNoTerm;
+      });
+      if (!none) break;
+    }
+    return use;
+  }
+
+  TermId Object(TermId s, TermId p) const {
+    TermId found = kNoTerm;
+    triples_.ForEachObject(s, p, [&](TermId o) { return (found = o) == kNoTerm; });
+    return found;
+  }
+
+  void WritePair(const Triple& triple, int depth) {
+    text_ += ' ';
+    WriteTerm(triple.p, depth);
+    text_ += ' ';
+    WriteTerm(triple.o, depth);
+  }
+
+  void WriteParts(TermId subject, int depth) {
+    bool first = true;
+    triples_.Find({.s = subject}, [&](const Triple& triple) {
+      const bool telling_type = triple.p == vocab::kType &&
+                                triple.o >= vocab::kAllDisjointClasses &&
+                                triple.o <= vocab::kNegativePropertyAssertion;
+      if (!IsOwnPart(triple.p) && !telling_type) return true;
+      if (!std::exchange(first, false)) text_ += " ;";
+      WritePair(triple, depth + 1);
+      return text_.size() < kLongest;
+    });
+  }
+
+  void WriteTerm(TermId id, int depth) {
+    const rdf::Term term = dictionary_[id];
+    if (id == vocab::kType) return Append(text_, "a");
+    if (!term.is_blank()) return WriteName(term);
+    if (depth > kDeepest || text_.size() > kLongest) return Append(text_, "...");
+    if (Object(id, vocab::kFirst) == kNoTerm) {
+      text_ += '[';
+      WriteParts(id, depth);
+      return Append(text_, " ]");
+    }
+    text_ += '(';
+    for (TermId first; (first = Object(id, vocab::kFirst)) != kNoTerm;
+         id = Object(id, vocab::kRest)) {
+      text_ += ' ';
+      if (text_.size() > kLongest) return Append(text_, "... )");
+      WriteTerm(first, depth + 1);
+    }
+    text_ += " )";
+  }
+
+  void WriteName(rdf::Term term) {
+    static constexpr std::pair<const char*, std::string_view> kPrefixes[] = {
+        {"rdf:", rdf::kRdfNamespace},
+        {"rdfs:", rdf::kRdfsNamespace},
+        {"owl:", rdf::kOwlNamespace},
+        {"xsd:", rdf::kXsdNamespace}};
+    for (const auto& [prefix, space] : kPrefixes) {
+      if (term.is_iri() && term.text().starts_with(space)) {
+        return Append(text_, prefix, term.text().substr(space.size()));
+      }
+    }
+    rdf::AppendNTriples(term, text_);
+  }
+
+  const rdf::Dictionary& dictionary_;
+  const rdf::Graph& triples_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string DescribeAxiom(const rdf::Dictionary& dictionary, const rdf::Closure& closure,
+                          const Triple& axiom) {
+  return AxiomWriter(dictionary, closure.triples).Write(axiom);
+}
+
+std::vector<UnusedAxioms> ListUnusedAxioms(const Ontology& ontology, const rdf::Closure& closure) {
+  std::vector<UnusedAxioms> list;
+  list.reserve(ontology.unused.size());
+  for (const auto& [kind, unused] : ontology.unused) {
+    list.push_back(
+        {kind, unused.count, DescribeAxiom(ontology.dictionary, closure, unused.example)});
+  }
+  return list;
+}
+
+std::vector<std::string> ListMissingImports(const rdf::Dictionary& dictionary,
+                                            const rdf::Knowledge& knowledge) {
+  const TermId version =
+      dictionary.Find(rdf::OwnedTerm::Iri(Cat(rdf::kOwlNamespace, "versionIRI")));
+  const auto is_loaded = [&](std::string_view iri) {
+    const TermId id = dictionary.Find(rdf::OwnedTerm::Iri(iri));
+    return id != kNoTerm &&
+           (knowledge.closure.Contains({id, vocab::kType, vocab::kOntology}) ||
+            knowledge.stated.HasGraph(id) ||
+            (version != kNoTerm && knowledge.closure.Estimate({.p = version, .o = id}) != 0));
+  };
+  std::vector<std::string> missing;
+  knowledge.closure.Find({.p = vocab::kImports}, [&](const Triple& triple) {
+    const std::string_view iri = dictionary[triple.o].text();
+    // Ontologies are imported with and without the separator that ends their namespace.
+    const std::string_view stem = iri.substr(0, iri.find_last_not_of("#/") + 1);
+    if (!is_loaded(iri) && !is_loaded(stem) && !is_loaded(Cat(stem, "#")) &&
+        !is_loaded(Cat(stem, "/"))) {
+      missing.emplace_back(iri);
+    }
+    return true;
+  });
+  std::ranges::sort(missing);
+  missing.erase(std::unique(missing.begin(), missing.end()), missing.end());
+  return missing;
+}
+
+}  // namespace owlpost::reasoner

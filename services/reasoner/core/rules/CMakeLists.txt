@@ -1,0 +1,1 @@
+owlpost_library(reasoner_rules owlpost::reasoner_schema)

@@ -1,0 +1,1 @@
+owlpost_library(reasoner_schema owlpost::graph owlpost::xsd)
