@@ -1,0 +1,1 @@
+owlpost_library(store_core owlpost::parse owlpost::storage owlpost::wire)

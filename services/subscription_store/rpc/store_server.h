@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/rpc/channel.h"
+#include "common/storage/storage.h"
+
+namespace owlpost::store {
+
+// The subscription store's services: those of subscription.proto, knowledge.proto and context.proto
+// for clients, and owlpost.cluster.v1.StoreService for the other services.
+class StoreServer {
+ public:
+  // `storage` must outlive it.
+  static absl::StatusOr<std::unique_ptr<StoreServer>> Open(storage::Store& storage);
+
+  // Stop() it and shut down the gRPC servers first.
+  ~StoreServer();
+
+  std::vector<grpc::Service*> public_services();
+  grpc::Service* internal_service();
+
+  // Call it before any subscription is made.
+  void Connect(const std::vector<std::shared_ptr<grpc::Channel>>& shards,
+               const std::shared_ptr<grpc::Channel>& notifier);
+
+  // No revision comes into force after it, so the followers may then leave.
+  void Stop();
+
+ private:
+  struct State;
+  StoreServer();
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace owlpost::store

@@ -1,0 +1,1 @@
+owlpost_test(wire owlpost::wire)

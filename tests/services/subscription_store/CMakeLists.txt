@@ -1,0 +1,1 @@
+owlpost_test(store owlpost::store_core)
