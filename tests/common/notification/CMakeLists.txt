@@ -1,0 +1,1 @@
+owlpost_test(notification owlpost::notification owlpost::proto owlpost::cli_output)

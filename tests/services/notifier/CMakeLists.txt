@@ -1,0 +1,1 @@
+owlpost_test(notifier owlpost::notifier_core)
