@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "cli/command/input_options.h"
 #include "cli/output/report_printer.h"
 
 namespace owlpost::cli {
@@ -15,20 +16,8 @@ std::vector<Option> KnowledgeFlags::After(std::vector<Option> own) {
                           .target = &reasoning,
                           .help = "How much follows from what is stated",
                           .value_name = "MODE",
-                          .choices = {"owl", "rdfs", "none"}},
-                         {.name = "--format",
-                          .target = &input.format,
-                          .help = "The format of inputs whose extension does not tell",
-                          .value_name = "FORMAT"},
-                         {.name = "--base",
-                          .target = &input.base,
-                          .help = "The base of relative IRIs, in place of each file's own",
-                          .value_name = "IRI"},
-                         {.name = "--context",
-                          .target = &input.contexts,
-                          .help = "The context of plain JSON, or a stand-in for a remote one",
-                          .value_name = "[URL=]FILE"}});
-  return own;
+                          .choices = {"owl", "rdfs", "none"}}});
+  return WithInputOptions(input, std::move(own));
 }
 
 reasoner::Mode KnowledgeFlags::mode() const {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cli/command/command.h"
+
+// The commands that talk to a server, through the C++ client.
+namespace owlpost::cli {
+
+Command LoadCommand();
+Command SubscribeCommand();
+Command UnsubscribeCommand();
+Command SubscriptionsCommand();
+Command ListenCommand();
+Command PublishCommand();
+Command InboxesCommand();
+Command ContextCommand();
+
+}  // namespace owlpost::cli

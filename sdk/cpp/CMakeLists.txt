@@ -1,0 +1,1 @@
+owlpost_library(client owlpost::client_internal owlpost::lexical owlpost::rdf)

@@ -1,0 +1,1 @@
+owlpost_library(client_internal owlpost::base owlpost::notification owlpost::rpc)
