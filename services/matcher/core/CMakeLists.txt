@@ -1,1 +1,1 @@
-owlpost_library(matcher_core owlpost::matcher_index)
+owlpost_library(matcher_core owlpost::evaluate owlpost::matcher_index owlpost::notification)

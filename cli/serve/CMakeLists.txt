@@ -1,0 +1,1 @@
+owlpost_library(cli_serve owlpost::cli_command owlpost::standalone)

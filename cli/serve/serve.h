@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command/command.h"
+
+namespace owlpost::cli {
+
+Command ServeCommand();
+
+}  // namespace owlpost::cli

@@ -1,0 +1,1 @@
+owlpost_library(advice owlpost::expression owlpost::graph)

@@ -1,0 +1,1 @@
+owlpost_library(evaluate owlpost::expression owlpost::graph)

@@ -1,0 +1,1 @@
+owlpost_library(gateway owlpost::rpc gRPC::grpc++_reflection)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <sys/socket.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace owlpost::gateway {
+
+// Where a server is to listen.
+class ListenAddress {
+ public:
+  // Takes HOST:PORT, with an IPv6 host in brackets, and resolves the host. Port 0 means any.
+  static absl::StatusOr<ListenAddress> Parse(std::string_view text);
+
+  // Refuses an address that other machines can reach, unless `insecure`.
+  absl::Status CheckExposure(bool insecure) const;
+
+  // Fails, saying why, if the address cannot be bound now. gRPC would only log the cause.
+  absl::Status CheckFree() const;
+
+  std::string text() const { return WithPort(port_); }
+  std::string WithPort(int port) const;
+
+ private:
+  std::string host_;  // With its brackets.
+  int port_ = 0;
+  std::vector<sockaddr_storage> resolved_;
+};
+
+}  // namespace owlpost::gateway

@@ -1,0 +1,1 @@
+owlpost_library(matcher_rpc owlpost::matcher_shard owlpost::rpc)

@@ -1,0 +1,1 @@
+owlpost_library(reasoner_batch owlpost::notification owlpost::reasoner_state)

@@ -1,0 +1,1 @@
+owlpost_library(reasoner_rpc owlpost::reasoner_batch owlpost::rpc)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "common/rpc/channel.h"
+#include "services/reasoner/core/reasoner.h"
+
+namespace owlpost::reasoner {
+
+// Serves owlpost.v1.PublishService, and follows the store to keep the closure current.
+class ReasonerServer {
+ public:
+  struct Channels {
+    std::shared_ptr<grpc::Channel> store;
+    std::vector<std::shared_ptr<grpc::Channel>> shards;  // By number.
+    std::shared_ptr<grpc::Channel> notifier;
+  };
+
+  // `dictionary` must outlive it.
+  ReasonerServer(rdf::Dictionary& dictionary, Mode mode);
+
+  // Shut down the gRPC server first.
+  ~ReasonerServer();
+
+  grpc::Service* service();
+
+  // Returns once it has the closure of the store's knowledge, and the shards are prepared for it.
+  absl::Status FollowKnowledge(const Channels& channels);
+
+  // Returns once it takes events. Call it when the shards have their subscriptions.
+  absl::Status WatchRevisions();
+
+  // Stops following the store. Publishing fails from then on.
+  void Stop();
+
+  // For the shards of this process. Null unless the revision is in use or is yet to be.
+  std::shared_ptr<const rdf::Knowledge> KnowledgeAt(uint64_t revision) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace owlpost::reasoner

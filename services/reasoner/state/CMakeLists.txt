@@ -1,0 +1,1 @@
+owlpost_library(reasoner_state owlpost::reasoner_core owlpost::wire)

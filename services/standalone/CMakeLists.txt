@@ -1,0 +1,3 @@
+owlpost_library(standalone
+  owlpost::gateway owlpost::matcher_rpc owlpost::notifier_rpc owlpost::reasoner_rpc
+  owlpost::store_rpc)

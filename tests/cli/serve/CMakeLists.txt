@@ -1,0 +1,1 @@
+owlpost_test(serve owlpost::test_server)

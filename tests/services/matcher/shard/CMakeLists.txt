@@ -1,0 +1,1 @@
+owlpost_test(matcher_shard owlpost::matcher_shard)

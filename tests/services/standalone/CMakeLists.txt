@@ -1,0 +1,1 @@
+owlpost_test(standalone owlpost::test_server)
