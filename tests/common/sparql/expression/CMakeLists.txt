@@ -1,0 +1,1 @@
+owlpost_test(expression owlpost::expression owlpost::parse owlpost::results owlpost::test_rdf)

@@ -1,0 +1,1 @@
+owlpost_test(results owlpost::parse owlpost::results owlpost::test_rdf)

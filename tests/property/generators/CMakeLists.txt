@@ -1,0 +1,1 @@
+owlpost_library(test_generators owlpost::base)

@@ -1,0 +1,1 @@
+owlpost_library(reference_matching owlpost::expression)
