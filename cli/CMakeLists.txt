@@ -1,6 +1,9 @@
 add_executable(owlpost main.cc command_line.cc)
 target_link_libraries(owlpost PRIVATE
+  owlpost::cli_client
   owlpost::cli_command
+  owlpost::cli_offline
+  owlpost::cli_serve
   CLI11::CLI11)
 set_source_files_properties(command_line.cc PROPERTIES
   COMPILE_DEFINITIONS OWLPOST_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)

@@ -1,9 +1,25 @@
-#include <vector>
-
+#include "cli/client/commands.h"
 #include "cli/command_line.h"
+#include "cli/offline/commands.h"
+#include "cli/serve/serve.h"
 
 int main(int argc, char** argv) {
-  using owlpost::cli::Command;
-  std::vector<Command> commands;
-  return owlpost::cli::RunCommandLine(commands, argc, argv);
+  namespace cli = owlpost::cli;
+  // In the order of `owlpost --help`.
+  const std::vector<cli::Command> commands = {
+      // With no server.
+      cli::MatchCommand(),
+      cli::ExpandCommand(),
+      // The server, and its clients.
+      cli::ServeCommand(),
+      cli::LoadCommand(),
+      cli::SubscribeCommand(),
+      cli::UnsubscribeCommand(),
+      cli::SubscriptionsCommand(),
+      cli::PublishCommand(),
+      cli::ListenCommand(),
+      cli::InboxesCommand(),
+      cli::ContextCommand(),
+  };
+  return cli::RunCommandLine(commands, argc, argv);
 }
