@@ -38,3 +38,18 @@ function(owlpost_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 add_custom_target(owlpost_generated)  # Generated headers, which the linter needs.
+
+# owlpost_script_test(NAME SCRIPT) runs a Python script on the binary. It exits with 77 to skip.
+function(owlpost_script_test name script)
+  add_test(NAME ${name} COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:owlpost>)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
+endfunction()
+
+# owlpost_benchmark(NAME DEPENDENCY...) defines the optimised program build/tests/bin/NAME_bench.
+function(owlpost_benchmark name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  add_executable(${name}_bench ${sources})
+  target_link_libraries(${name}_bench PRIVATE ${ARGN})
+  set_target_properties(${name}_bench PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endfunction()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks the C++ sources with clang-format and clang-tidy, with warnings as errors.
+"""Checks C++ with clang-format and clang-tidy, and Python with flake8 and mypy. Warnings are errors.
 
 clang-tidy spends most of its time in library headers, so each folder is checked as one translation
 unit. Names local to a file must therefore be unique within its folder. A folder that passed is not
@@ -22,10 +22,10 @@ BUILD = ROOT / "build"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "owlpost" / "lint"
 
 
-def tracked(folders: list[str]) -> list[str]:
+def tracked(folders: list[str], *extensions: str) -> list[str]:
     listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *folders]
     names = subprocess.check_output(listing, cwd=ROOT, text=True).splitlines()
-    return [n for n in names if n.endswith((".cc", ".h", ".proto")) and (ROOT / n).exists()]
+    return [n for n in names if n.endswith(extensions) and (ROOT / n).exists()]
 
 
 def compiler_flags(command: str) -> list[str]:
@@ -72,15 +72,25 @@ def tidy_all(files: list[str]) -> bool:
     return all(results)
 
 
+def passes(command: list[str], files: list[str]) -> bool:
+    return not files or subprocess.run([*command, *files], cwd=ROOT).returncode == 0
+
+
+def check_python(files: list[str]) -> bool:
+    typed = [name for name in files if name.startswith(("tools/", "tests/bench/"))]
+    return all([passes(["flake8"], files), passes(["mypy"], typed)])
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--format", action="store_true", help="reformat instead of checking")
     parser.add_argument("folders", nargs="*")
     args = parser.parse_args()
-    files = tracked(args.folders)
-    mode = ["-i"] if args.format else ["--dry-run", "--Werror"]
-    formatted = subprocess.run(["clang-format-19", *mode, *files], cwd=ROOT).returncode == 0
-    return 0 if (args.format or tidy_all(files)) and formatted else 1
+    files = tracked(args.folders, ".cc", ".h", ".proto")
+    if args.format:
+        return 0 if passes(["clang-format-19", "-i"], files) else 1
+    formatted = passes(["clang-format-19", "--dry-run", "--Werror"], files)
+    return 0 if all([formatted, check_python(tracked(args.folders, ".py")), tidy_all(files)]) else 1
 
 
 if __name__ == "__main__":

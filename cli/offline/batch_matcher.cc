@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/time/clock.h"
 #include "cli/io/query_files.h"
+#include "common/sparql/advice/advice.h"
 #include "common/sparql/parse/parser.h"
 
 namespace owlpost::cli {
@@ -26,6 +27,7 @@ absl::Status OfflineSubscriptions::Load(const std::vector<std::string>& paths,
                                         const OfflineKnowledge& knowledge) {
   while (!matcher.PrepareFor(knowledge.snapshot->knowledge)) continue;
   absl::flat_hash_set<std::string> known_prefixes, known_names;
+  sparql::Advisor advisor(knowledge.snapshot->knowledge, *knowledge.dictionary);
   size_t warnings = 0;
   const auto add = [&](QueryText& text) -> absl::Status {
     // A name that one path repeats is refused by its reader.
@@ -38,7 +40,7 @@ absl::Status OfflineSubscriptions::Load(const std::vector<std::string>& paths,
     for (const auto& prefix : query->prefixes) {
       if (known_prefixes.insert(prefix.first).second) prefixes.push_back(prefix);
     }
-    std::vector<std::string> advice;
+    std::vector<std::string> advice = advisor.Warnings(*query);
     for (std::string& warning : matcher.Warnings(matcher.Add(*std::move(query))))
       advice.push_back(std::move(warning));
     for (const std::string& warning : advice) {

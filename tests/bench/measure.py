@@ -13,9 +13,16 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 BUILD = ROOT / "build"
 OWLPOST = BUILD / "owlpost"
+PEER_PYTHON = BUILD / "peers/bin/python"  # Has pyoxigraph, if ./dev found micromamba.
 
 # Enough for each run to take some tenths of a second.
 EVENTS = {"building": 200_000, "flat": 200_000, "graph": 20_000, "rich": 50_000}
+
+
+@dataclass(frozen=True)
+class Settings:
+    subscriptions: int
+    repeats: int
 
 
 @dataclass(frozen=True)

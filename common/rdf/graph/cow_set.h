@@ -130,9 +130,10 @@ class CowSet {
   static Node* CopyTail(const Node* node, size_t from, VersionedMemory& memory) {
     const size_t size = node->size - from;
     const size_t roomy = std::min(kFanOut, (size + size / 2 + 2) & ~size_t{1});
-    Node* copy = NewNode(node->height, node->height > 0 ? kFanOut : roomy, memory);
+    const size_t height = node->height;
+    Node* copy = NewNode(height, height > 0 ? kFanOut : roomy, memory);
     std::copy_n(node->items() + from, size, copy->items());
-    if (node->height > 0) std::copy_n(node->children() + from, size, copy->children());
+    if (height > 0) std::copy_n(node->children() + from, size, copy->children());
     copy->size = size;
     return copy;
   }

@@ -48,21 +48,24 @@ class Workload {
     });
     BatchExpander expander(knowledge_);
     reason_seconds_ = MedianCpuSeconds([&] {
-      for (const rdf::EventBatch& batch : batches_) expander.ForEachWorld(batch, [](auto&, auto&) {});
+      for (const rdf::EventBatch& batch : batches_)
+        expander.ForEachWorld(batch, [](auto&, auto&) {});
     });
   }
 
   std::string StagesRow() {
     const Result result = Match({});
-    return absl::StrFormat("| `%s` | %.2f | %.2f | %.2f | %.1f | %.0f | %d |\n", name(), Micros(parse_seconds_),
-                           Micros(reason_seconds_), result.micros, result.load_micros, result.bytes, result.plans);
+    return absl::StrFormat("| `%s` | %.2f | %.2f | %.2f | %.1f | %.0f | %d |\n", name(),
+                           Micros(parse_seconds_), Micros(reason_seconds_), result.micros,
+                           result.load_micros, result.bytes, result.plans);
   }
 
   std::string MethodsRow() {
     const Result all = Match({});
     std::string row = absl::StrFormat("| `%s` | %.2f |", name(), all.micros);
     using matcher::Methods;
-    for (bool Methods::* method : {&Methods::linking, &Methods::selectivity_order, &Methods::saturation, &Methods::chain_ordering}) {
+    for (bool Methods::* method : {&Methods::linking, &Methods::selectivity_order,
+                                   &Methods::saturation, &Methods::chain_ordering}) {
       Methods methods;
       methods.*method = false;
       const Result without = Match(methods);
@@ -79,7 +82,8 @@ class Workload {
   };
 
   static OfflineKnowledge Load(const std::string& folder) {
-    absl::StatusOr<OfflineKnowledge> knowledge = OfflineKnowledge::Load({.files = {folder + "/knowledge.ttl"}});
+    absl::StatusOr<OfflineKnowledge> knowledge =
+        OfflineKnowledge::Load({.files = {folder + "/knowledge.ttl"}});
     Require(knowledge.status());
     return *std::move(knowledge);
   }
@@ -97,11 +101,13 @@ class Workload {
     const double load = CpuSeconds([&] { Subscribe(subscriptions); });
     const double count = subscriptions.matcher.size();
     const size_t names = subscriptions.names.capacity() * sizeof(std::string);
-    Result result = {0, load * 1e6 / count, (HeapBytes() - heap - names) / count, subscriptions.matcher.plan_count(), 0};
+    Result result = {0, load * 1e6 / count, (HeapBytes() - heap - names) / count,
+                     subscriptions.matcher.plan_count(), 0};
     BatchMatcher matcher(knowledge_, subscriptions, std::nullopt);
     const double seconds = MedianCpuSeconds([&] {
       result.notifications = 0;
-      for (const rdf::EventBatch& batch : batches_) result.notifications += matcher.Match(batch).counts.notifications;
+      for (const rdf::EventBatch& batch : batches_)
+        result.notifications += matcher.Match(batch).counts.notifications;
     });
     result.micros = Micros(seconds - reason_seconds_);
     return result;
@@ -114,7 +120,8 @@ class Workload {
     Subscribe(subscriptions);
     BatchMatcher matcher(knowledge_, subscriptions, std::nullopt);
     rdf::EventBatch& batch = batches_.front();
-    std::vector few(batch.events.begin(), batch.events.begin() + std::min(kEvents, batch.events.size()));
+    std::vector few(batch.events.begin(),
+                    batch.events.begin() + std::min(kEvents, batch.events.size()));
     batch.events.swap(few);
     const double micros = CpuSeconds([&] { matcher.Match(batch); }) * 1e6 / batch.events.size();
     batch.events.swap(few);
@@ -136,7 +143,8 @@ void Run(std::vector<std::string> folders) {
                "| --- | --- | --- | --- | --- | --- | --- |\n";
   std::string methods =
       "\n### Matching time with one method off, as a multiple of the time with all on\n\n"
-      "| workload | all on (µs) | linking | selectivity order | saturation | chain ordering | index |\n"
+      "| workload | all on (µs) | linking | selectivity order | saturation | chain ordering | "
+      "index |\n"
       "| --- | --- | --- | --- | --- | --- | --- |\n";
   for (const std::string& folder : folders) {
     Workload workload(folder);

@@ -1,0 +1,1 @@
+owlpost_benchmark(engine owlpost::cli_offline)

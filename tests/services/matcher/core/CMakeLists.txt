@@ -1,0 +1,1 @@
+owlpost_test(matcher owlpost::matcher_core owlpost::parse owlpost::test_rdf)

@@ -1,0 +1,1 @@
+owlpost_script_test(workloads agree_with_oracle.py)
