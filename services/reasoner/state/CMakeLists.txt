@@ -1,1 +1,1 @@
-owlpost_library(reasoner_state owlpost::reasoner_core owlpost::wire)
+owlpost_library(reasoner_state owlpost::knowledge owlpost::reasoner_core owlpost::wire)

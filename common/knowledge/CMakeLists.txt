@@ -1,0 +1,1 @@
+owlpost_library(knowledge owlpost::graph)
