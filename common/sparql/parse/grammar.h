@@ -23,6 +23,7 @@ class Grammar : public TokenStream {
   Grammar(std::string_view text, std::string_view base, Query& query);
 
   void QueryUnit(bool is_subscription);
+  void FilterUnit();
   std::vector<UpdateOperation> UpdateUnit();
 
  private:

@@ -32,6 +32,15 @@ absl::StatusOr<Query> ParseSubscription(std::string_view text, std::string_view 
   return Parse(text, base, /*is_subscription=*/true);
 }
 
+absl::StatusOr<Query> ParseFilter(std::string_view text) {
+  RETURN_IF_ERROR(CheckSize(text, kMaxQueryBytes));
+  Query query;
+  Grammar grammar(text, {}, query);
+  grammar.FilterUnit();
+  RETURN_IF_ERROR(grammar.status());
+  return query;
+}
+
 absl::StatusOr<Update> ParseUpdate(std::string_view text, std::string_view base) {
   RETURN_IF_ERROR(CheckSize(text, kMaxUpdateBytes));
   Query terms;

@@ -29,6 +29,9 @@ absl::StatusOr<Query> ParseQuery(std::string_view text, std::string_view base = 
 // The same, and also refuses FROM and DESCRIBE, which mean nothing in a subscription.
 absl::StatusOr<Query> ParseSubscription(std::string_view text, std::string_view base = {});
 
+// Parses PREFIX and BASE declarations and then one expression, as the query ASK { FILTER(it) }.
+absl::StatusOr<Query> ParseFilter(std::string_view text);
+
 // Parses a SPARQL 1.1 Update request, with errors as for a query. LOAD is UNIMPLEMENTED, but
 // LOAD SILENT is accepted, as it is allowed to do nothing.
 absl::StatusOr<Update> ParseUpdate(std::string_view text, std::string_view base = {});

@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "common/base/strings.h"
+#include "common/sparql/algebra/scope.h"
 #include "common/sparql/parse/build.h"
 #include "common/sparql/parse/grammar.h"
 
@@ -44,6 +45,18 @@ void Grammar::QueryUnit(bool is_subscription) {
     Expected("SELECT, ASK, CONSTRUCT or DESCRIBE");
   }
   if (!At(Token::kEnd)) Expected("the end of the query");
+}
+
+void Grammar::FilterUnit() {
+  Prologue();
+  Accept("FILTER");
+  plan_->form = QueryForm::kAsk;
+  Pattern& where = plan_->select.where;
+  where.kind = Pattern::kFilter;
+  where.children.emplace_back();
+  where.expressions.push_back(ConditionalOrExpression());
+  if (!At(Token::kEnd)) Expected("the end of the expression");
+  if (status().ok()) ComputeScope(where);
 }
 
 void Grammar::SelectQuery(Select& select, bool is_subquery) {

@@ -1,1 +1,1 @@
-owlpost_library(matcher_chains owlpost::algebra owlpost::expression)
+owlpost_library(matcher_chains owlpost::algebra owlpost::constraints owlpost::expression)

@@ -4,9 +4,11 @@
 #include <vector>
 
 #include "common/sparql/algebra/algebra.h"
+#include "common/sparql/constraints/constraints.h"
 
 namespace owlpost::matcher {
 
+using sparql::Constraint;
 using sparql::Operand;
 using sparql::Variable;
 
@@ -17,24 +19,6 @@ struct Node {
   Operand s, p, o;
   Operand graph;                       // A constant, or none for the world.
   const sparql::Path* path = nullptr;  // Stands in for `p`.
-};
-
-// Something that a FILTER or VALUES demands of one variable, in a form that an index can use.
-struct Constraint {
-  enum Kind : uint8_t {
-    kSameTerm,  // It is one of the constants.
-    kEqual,     // It has the value of one of the constants.
-    kAtLeast,
-    kAtMost,
-    kPrefix,
-    kSubstring,
-    kRegex,  // The constants are the pattern, and perhaps its flags.
-  };
-
-  Kind kind;
-  Variable variable;
-  std::vector<uint32_t> constants;
-  bool through_lcase = false;  // The text is tested in lower case.
 };
 
 // Nodes and constraints that a solution must satisfy together. For a query with more than triple

@@ -4,8 +4,6 @@
 #include <map>
 #include <utility>
 
-#include "services/matcher/chains/constraints.h"
-
 namespace owlpost::matcher {
 namespace {
 

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "services/matcher/index/interval_index.h"
+#include "common/rdf/xsd/interval_index.h"
 #include "services/matcher/index/keys.h"
 #include "services/matcher/index/routes.h"
 #include "services/matcher/index/typed_statement.h"
@@ -59,7 +59,7 @@ struct Partition {
   RouteId route;
   KeyKind kind;
   absl::flat_hash_map<uint64_t, Bucket> by_code;
-  IntervalIndex<Bucket> by_range;
+  xsd::IntervalIndex<Bucket> by_range;
   std::vector<uint8_t> lengths;  // Of the prefixes or pieces ever filed here, ascending.
 };
 

@@ -4,8 +4,8 @@
 #include <random>
 #include <set>
 
+#include "common/rdf/xsd/interval_index.h"
 #include "services/matcher/chains/chain_ordering.h"
-#include "services/matcher/index/interval_index.h"
 
 namespace owlpost::matcher {
 namespace {
@@ -26,7 +26,7 @@ TEST(IntervalIndexTest, AgreesWithTestingEveryInterval) {
     const double a = point(), b = random() % 4 == 0 ? a : point();
     return xsd::Bounds{std::min(a, b), std::max(a, b)};
   };
-  IntervalIndex<Ends> index;
+  xsd::IntervalIndex<Ends> index;
   std::set<Ends> all;
   for (int step = 0; step < 2000; ++step) {
     const xsd::Bounds changed = interval();

@@ -8,7 +8,7 @@
 #include "absl/container/btree_map.h"
 #include "common/rdf/xsd/order_bounds.h"
 
-namespace owlpost::matcher {
+namespace owlpost::xsd {
 
 // A map from closed intervals, which finds those that overlap a given one at a cost that follows
 // their number. Intervals are grouped by the power of two of their width and sorted by their low
@@ -18,14 +18,14 @@ class IntervalIndex {
  public:
   size_t size() const { return size_; }
 
-  T& operator[](xsd::Bounds interval) {
+  T& operator[](Bounds interval) {
     const auto [it, added] =
         groups_[GroupOf(interval)].try_emplace(Ends(interval.low, interval.high));
     size_ += added ? 1 : 0;
     return it->second;
   }
 
-  T* Find(xsd::Bounds interval) {
+  T* Find(Bounds interval) {
     const auto group = groups_.find(GroupOf(interval));
     if (group == groups_.end()) return nullptr;
     const auto it = group->second.find({interval.low, interval.high});
@@ -33,14 +33,14 @@ class IntervalIndex {
   }
 
   // The interval must be present.
-  void Erase(xsd::Bounds interval) {
+  void Erase(Bounds interval) {
     const auto group = groups_.find(GroupOf(interval));
     size_ -= group->second.erase({interval.low, interval.high});
     if (group->second.empty()) groups_.erase(group);
   }
 
   template <typename Visit>
-  void ForEachOverlapping(xsd::Bounds probe, Visit&& visit) const {
+  void ForEachOverlapping(Bounds probe, Visit&& visit) const {
     for (const auto& [exponent, group] : groups_) {
       for (auto it = group.lower_bound(FirstPossible(exponent, probe.low));
            it != group.end() && it->first.first <= probe.high; ++it) {
@@ -53,7 +53,7 @@ class IntervalIndex {
   using Ends = std::pair<double, double>;
   enum : int { kOpenBelow = INT_MIN, kPoint, kOpenAbove = INT_MAX };
 
-  static int GroupOf(xsd::Bounds interval) {
+  static int GroupOf(Bounds interval) {
     if (interval.low == interval.high) return kPoint;
     if (interval.low == -HUGE_VAL) return kOpenBelow;
     const double width = interval.high - interval.low;
@@ -71,4 +71,4 @@ class IntervalIndex {
   size_t size_ = 0;
 };
 
-}  // namespace owlpost::matcher
+}  // namespace owlpost::xsd

@@ -1,13 +1,11 @@
-#include "services/matcher/chains/constraints.h"
+#include "common/sparql/constraints/constraints.h"
 
 #include <optional>
 
 #include "common/sparql/expression/functions.h"
 
-namespace owlpost::matcher {
+namespace owlpost::sparql {
 namespace {
-
-using sparql::Expression;
 
 bool IsVariable(const Expression& e) {
   return e.kind == Expression::kOperand && e.operand.is_variable();
@@ -113,7 +111,7 @@ void AddFilterConstraints(const Expression& filter, std::vector<Constraint>& con
   }
 }
 
-void AddValuesConstraints(const sparql::Pattern& values, std::vector<Constraint>& constraints) {
+void AddValuesConstraints(const Pattern& values, std::vector<Constraint>& constraints) {
   const size_t width = values.variables.size();
   for (size_t column = 0; column < width; ++column) {
     Constraint constraint = {Constraint::kSameTerm, values.variables[column]};
@@ -126,4 +124,4 @@ void AddValuesConstraints(const sparql::Pattern& values, std::vector<Constraint>
   }
 }
 
-}  // namespace owlpost::matcher
+}  // namespace owlpost::sparql

@@ -1,0 +1,1 @@
+owlpost_library(constraints owlpost::algebra owlpost::expression)
