@@ -14,6 +14,9 @@ ByteStream::ByteStream(const std::shared_ptr<grpc::Channel>& channel, const std:
 
 ByteStream::~ByteStream() {
   context_.TryCancel();
+  pending_[kInterrupt] = alarm_set_ && !alarm_rang_;
+  Await(kInterrupt);
+  alarm_rang_ = false;
   Await(kWrite);
   Await(kRead);
   if (!outcome_) {
@@ -29,6 +32,10 @@ void* ByteStream::Begin(Operation operation) {
 
 bool ByteStream::Await(Operation operation, absl::Time deadline) {
   while (pending_[operation]) {
+    if (operation == kRead && std::exchange(alarm_rang_, false)) {
+      alarm_set_ = false;
+      return false;
+    }
     void* tag = nullptr;
     bool ok = false;
     if (queue_.AsyncNext(&tag, &ok, absl::ToChronoTime(deadline)) !=
@@ -38,8 +45,14 @@ bool ByteStream::Await(Operation operation, absl::Time deadline) {
     bool* const succeeded = static_cast<bool*>(tag);
     *succeeded = ok;
     pending_.reset(succeeded - succeeded_);
+    alarm_rang_ |= succeeded == &succeeded_[kInterrupt];
   }
   return true;
+}
+
+void ByteStream::Interrupt() {
+  if (alarm_set_.exchange(true)) return;
+  alarm_.Set(&queue_, gpr_now(GPR_CLOCK_MONOTONIC), &succeeded_[kInterrupt]);
 }
 
 bool ByteStream::ReadyToWrite() { return !outcome_ && Await(kWrite) && succeeded_[kWrite]; }

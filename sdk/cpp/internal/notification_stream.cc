@@ -1,7 +1,5 @@
 #include "sdk/cpp/internal/notification_stream.h"
 
-#include <algorithm>
-
 #include "absl/time/clock.h"
 #include "common/base/status.h"
 #include "common/notification/wire.h"
@@ -10,10 +8,10 @@ namespace owlpost::client {
 
 NotificationStream::NotificationStream(std::shared_ptr<const Connection> connection,
                                        std::string method)
-    : connection_(std::move(connection)), method_(std::move(method)), backoff_(*connection_) {}
+    : call_(std::move(connection), std::move(method), [this](ByteStream& call) { Open(call); }) {}
 
 absl::Status NotificationStream::Establish() {
-  while (!established_) {
+  while (!established()) {
     RETURN_IF_ERROR(Step(absl::InfiniteFuture()));
     if (!batch_.empty()) early_.emplace_back(std::exchange(batch_, {}));
   }
@@ -40,23 +38,9 @@ absl::StatusOr<Notifications> NotificationStream::Next(absl::Duration timeout) {
 
 absl::Status NotificationStream::Step(absl::Time deadline) {
   if (!failure_.ok()) return failure_;
-  if (call_ == nullptr) {
-    absl::SleepFor(std::min(deadline, backoff_.next_try()) - absl::Now());
-    if (deadline < backoff_.next_try()) return absl::OkStatus();
-    call_ = std::make_unique<ByteStream>(connection_->channel, method_);
-    Open(*call_);
-  } else if (call_->Read(deadline, response_)) {
-    failure_ = TakeResponse(response_);
-  } else if (const std::optional<absl::Status> outcome = call_->outcome()) {
-    failure_ = Lose(outcome->ok() ? absl::UnavailableError("it ended the stream") : *outcome);
-  }
+  const absl::StatusOr<bool> read = call_.Read(deadline, response_);
+  failure_ = read.ok() && *read ? TakeResponse(response_) : read.status();
   return failure_;
-}
-
-absl::Status NotificationStream::Lose(const absl::Status& cause) {
-  call_.reset();
-  established_ = false;
-  return backoff_.Failed(cause);
 }
 
 absl::Status NotificationStream::TakeResponse(std::string_view response) {
@@ -66,8 +50,8 @@ absl::Status NotificationStream::TakeResponse(std::string_view response) {
     if (tag == wire::BytesTag(1)) {
       batch_ = in.Bytes();
     } else if (tag == wire::BytesTag(2)) {
-      ASSIGN_OR_RETURN(established_, TakeNews(in.Bytes()));
-      if (established_) backoff_.Succeeded();
+      ASSIGN_OR_RETURN(const bool established, TakeNews(in.Bytes()));
+      call_.set_established(established);
     } else {
       in.Skip(tag);
     }
@@ -78,19 +62,18 @@ absl::Status NotificationStream::TakeResponse(std::string_view response) {
 absl::Status NotificationStream::Finish() {
   early_.clear();
   while (true) {
-    while (call_ == nullptr && failure_.ok()) Step(absl::InfiniteFuture()).IgnoreError();
+    while (call() == nullptr && failure_.ok()) Step(absl::InfiniteFuture()).IgnoreError();
     if (!failure_.ok()) return failure_;
-    call_->EndWrites();
-    const absl::Time deadline = absl::Now() + connection_->options.reconnect_timeout;
-    while (call_->Read(deadline, response_)) continue;
-    const absl::Status outcome = call_->outcome().value_or(
+    call()->EndWrites();
+    const absl::Time deadline = absl::Now() + connection().options.reconnect_timeout;
+    while (call()->Read(deadline, response_)) continue;
+    const absl::Status outcome = call()->outcome().value_or(
         absl::DeadlineExceededError("the server has not confirmed the acknowledgements"));
     if (outcome.ok()) break;
-    failure_ = Lose(outcome);
+    failure_ = call_.Lose(outcome);
   }
-  backoff_.Succeeded();
-  call_.reset();
-  established_ = false;
+  call_.set_established(true);
+  call_.Drop();
   failure_ = absl::FailedPreconditionError("the consumer is closed");
   return absl::OkStatus();
 }

@@ -8,8 +8,7 @@
 
 #include "common/notification/codec.h"
 #include "sdk/cpp/consumer.h"
-#include "sdk/cpp/internal/byte_stream.h"
-#include "sdk/cpp/internal/connection.h"
+#include "sdk/cpp/internal/reconnecting_call.h"
 
 namespace owlpost::client {
 
@@ -24,7 +23,7 @@ class NotificationStream {
 
   absl::StatusOr<Notifications> Next(absl::Duration timeout);
 
-  bool established() const { return established_; }
+  bool established() const { return call_.established(); }
 
  protected:
   NotificationStream(std::shared_ptr<const Connection> connection, std::string method);
@@ -41,7 +40,7 @@ class NotificationStream {
   // Ends the writes, and waits for the server to end the call with OK, through reconnections.
   absl::Status Finish();
 
-  const Connection& connection() const { return *connection_; }
+  const Connection& connection() const { return call_.connection(); }
 
   // Null while there is none.
   ByteStream* call() { return call_.get(); }
@@ -50,13 +49,8 @@ class NotificationStream {
   // Waits for one response, or for the call to end or be opened again.
   absl::Status Step(absl::Time deadline);
   absl::Status TakeResponse(std::string_view response);
-  absl::Status Lose(const absl::Status& cause);
 
-  const std::shared_ptr<const Connection> connection_;
-  const std::string method_;
-  Backoff backoff_;
-  std::unique_ptr<ByteStream> call_;
-  bool established_ = false;
+  ReconnectingCall call_;
   absl::Status failure_;
 
   std::string response_;
