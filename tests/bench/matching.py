@@ -1,10 +1,12 @@
-"""`owlpost match` against `rapper -c`, and the engine's stages."""
+"""`owlpost match` against `rapper -c`, which only parses, and against the CLIPS rule engine."""
 
 import json
-import subprocess
+from itertools import takewhile
 from pathlib import Path
 
-from measure import BUILD, EVENTS, OWLPOST, Settings, medians, print_table, run, workload
+import clips
+from engine import stage_times
+from measure import EVENTS, OWLPOST, Settings, medians, print_table, rapper_seconds, run, verdict, workload
 
 
 def match_command(folder: Path, events: Path) -> list[str | Path]:
@@ -32,7 +34,7 @@ def matching_row(kind: str, file: str, most: float | None, settings: Settings) -
         settings.repeats,
         lambda: run(whole).cpu_seconds,
         lambda: run(loading).cpu_seconds,
-        lambda: run(["rapper", "-q", "-c", "-i", "nquads", folder / "events.nq"]).cpu_seconds,
+        lambda: rapper_seconds(folder),
     )
     ratio = (total - load) / rapper
     return [
@@ -40,8 +42,7 @@ def matching_row(kind: str, file: str, most: float | None, settings: Settings) -
         f"{counts['notifications'] / counts['events']:.1f}",
         f"{counts['events'] / (total - load):,.0f}",
         f"{counts['events'] / rapper:,.0f}",
-        f"{ratio:.2f}",
-        "" if most is None else f"{most:.2f}, {'met' if ratio <= most else 'MISSED'}",
+        f"{ratio:.2f}" if most is None else verdict(ratio, most),
         f"{load:.2f}",
     ]
 
@@ -57,11 +58,31 @@ def matching(settings: Settings) -> None:
     print_table(
         f"`owlpost match --count` with {settings.subscriptions:,} subscriptions",
         ["workload", "notifications an event", "events a CPU second", "`rapper -c`",
-         "time / rapper's", "target", "loading (s)"],
+         "time / rapper's (target)", "loading (s)"],
         [matching_row(*case, settings) for case in cases],
     )
 
 
-def engine(settings: Settings) -> None:
-    folders = [workload(kind, settings.subscriptions) for kind in EVENTS]
-    subprocess.run([BUILD / "tests/bin/engine_bench", "--methods", *folders], check=True)
+def first_events_of(folder: Path, count: int) -> Path:
+    with (folder / "events.nq").open() as lines:
+        text = "".join(takewhile(lambda line: not line.endswith(f"<urn:event:{count}> .\n"), lines))
+    (folder / "some.nq").write_text(text)
+    return folder / "some.nq"
+
+
+def against_clips(settings: Settings) -> None:
+    rows = []
+    for kind, count, least in (("building", 20_000, 10), ("graph", 500, 100)):
+        folder = workload(kind, settings.subscriptions)
+        events = first_events_of(folder, count)
+        peer, ours = clips.match(kind, folder, events), stage_times(folder)
+        assert peer.notifications == json.loads(run(match_command(folder, events)).output)["notifications"]
+        reasoning = clips.match(kind, folder, folder / "events.nq", with_subscriptions=False)
+        for job, micros, theirs, target in (
+            ("the whole job", ours["all"], peer.seconds / peer.events, least),
+            ("reasoning alone", ours["reason"], reasoning.rule_seconds / reasoning.events, 10),
+        ):
+            times = theirs * 1e6 / micros
+            rows.append([f"`{kind}`, {job}", f"{1e6 / micros:,.0f}", f"{1 / theirs:,.0f}",
+                         f"{times:,.1f} (at least {target}{'' if times >= target else ': MISSED'})"])
+    print_table("Events a CPU second against CLIPS", ["workload", "owlpost", "CLIPS", "ratio (target)"], rows)

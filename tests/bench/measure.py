@@ -60,6 +60,14 @@ def medians(repeats: int, *measures: Callable[[], float]) -> list[float]:
     return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
 
+def rapper_seconds(folder: Path) -> float:
+    return run(["rapper", "-q", "-c", "-i", "nquads", folder / "events.nq"]).cpu_seconds
+
+
+def verdict(ratio: float, most: float) -> str:
+    return f"{ratio:.2f} (at most {most:.2g}{'' if ratio <= most else ': MISSED'})"
+
+
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     print(f"\n### {title}\n")
     for row in (header, ["---"] * len(header), *rows):

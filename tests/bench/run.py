@@ -4,12 +4,16 @@
 import argparse
 from collections.abc import Callable
 
+import engine
 import matching
 from measure import Settings
 
 BENCHMARKS: dict[str, Callable[[Settings], None]] = {
     "matching": matching.matching,
-    "engine": matching.engine,
+    "clips": matching.against_clips,
+    "stages": engine.stages,
+    "scale": engine.scale,
+    "others": engine.others,
 }
 
 

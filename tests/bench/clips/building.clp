@@ -1,0 +1,23 @@
+; The ontology of the `building` workload, as specialised rules.
+
+(deftemplate type (slot s) (slot o))
+(deftemplate subClassOf (slot s) (slot o))
+(deftemplate partOf (slot s) (slot o))
+(deftemplate locatedIn (slot s) (slot o))
+(deftemplate madeBySensor (slot s) (slot o))
+(deftemplate madeObservation (slot s) (slot o))
+(deftemplate hasSimpleResult (slot s) (slot o))
+(deftemplate battery (slot s) (slot o))
+(deftemplate quality (slot s) (slot o))
+(deftemplate note (slot s) (slot o))
+
+(defrule subclass (subClassOf (s ?c) (o ?d)) (type (s ?x) (o ?c)) => (assert (type (s ?x) (o ?d))))
+(defrule part (partOf (s ?x) (o ?y)) (partOf (s ?y) (o ?z)) => (assert (partOf (s ?x) (o ?z))))
+(defrule located (locatedIn (s ?x) (o ?y)) (partOf (s ?y) (o ?z)) => (assert (locatedIn (s ?x) (o ?z))))
+(defrule critical-sensor (type (s ?r) (o CriticalRoom)) (locatedIn (s ?s) (o ?r))
+  => (assert (type (s ?s) (o CriticalSensor))))
+(defrule made (madeBySensor (s ?o) (o ?s))
+  => (assert (madeObservation (s ?s) (o ?o)) (type (s ?o) (o Observation)) (type (s ?s) (o Sensor))))
+(defrule critical-observation (type (s ?s) (o CriticalSensor)) (madeBySensor (s ?o) (o ?s))
+  => (assert (type (s ?o) (o CriticalObservation))))
+(defrule faulty (quality (s ?o) (o Bad)) => (assert (type (s ?o) (o FaultyReading))))
