@@ -3,14 +3,15 @@
 #include <grpcpp/channel.h>
 
 #include "common/base/status.h"
-#include "common/rdf/lexical/text.h"
 #include "common/rpc/channel.h"
 #include "common/rpc/status.h"
+#include "owlpost/v1/backup.grpc.pb.h"
 #include "owlpost/v1/context.grpc.pb.h"
 #include "owlpost/v1/notifier.grpc.pb.h"
 #include "owlpost/v1/subscription.grpc.pb.h"
-#include "sdk/cpp/internal/connection.h"
+#include "sdk/cpp/internal/calls.h"
 #include "sdk/cpp/internal/convert.h"
+#include "sdk/cpp/internal/transaction.h"
 
 namespace owlpost::client {
 namespace {
@@ -18,34 +19,6 @@ namespace {
 using Contexts = v1::ContextService::Stub;
 using Inboxes = v1::NotifierService::Stub;
 using Subscriptions = v1::SubscriptionService::Stub;
-
-template <typename Stub, typename Request, typename Response>
-using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Response*);
-
-// Protobuf would log a complaint, and the server would refuse the request without saying why.
-absl::Status CheckText(std::initializer_list<std::string_view> texts) {
-  for (const std::string_view text : texts) {
-    if (!rdf::IsUtf8(text)) return InvalidArgument("'", rdf::Excerpt(text), "' is not UTF-8");
-  }
-  return absl::OkStatus();
-}
-
-template <typename Stub, typename Request, typename Response>
-absl::Status CallOnce(const Connection& connection, Method<Stub, Request, Response> method,
-                      const Request& request, Response& response) {
-  Stub stub(connection.channel);
-  grpc::ClientContext context;
-  return rpc::FromGrpc((stub.*method)(&context, request, &response));
-}
-
-template <typename Stub, typename Request, typename Response>
-absl::StatusOr<Response> Call(const Connection& connection, Method<Stub, Request, Response> method,
-                              const Request& request) {
-  Response response;
-  RETURN_IF_ERROR(
-      Retry(connection, [&](bool) { return CallOnce(connection, method, request, response); }));
-  return response;
-}
 
 // If a repeat finds nothing to delete, the first try may have been what deleted it.
 template <typename Stub, typename Request, typename Response>
@@ -202,17 +175,25 @@ absl::Status Client::DeleteInbox(const std::string& name) const {
 
 Loader Client::NewLoader() const { return Loader(*connection_); }
 
-absl::StatusOr<LoadReport> Client::Load(const Document& document, const std::string& graph) const {
+absl::StatusOr<LoadReport> Client::Load(const Document& document, const std::string& graph,
+                                        const TransactionOptions& options) const {
   RETURN_IF_ERROR(CheckText({document.id, document.base, document.context_url, graph}));
+  v1::TransactionOptions numbered;
+  ASSIGN_OR_RETURN(const auto writer, BeginTransaction(options, numbered));
   LoadReport report;
   RETURN_IF_ERROR(Retry(*connection_, [&](bool) -> absl::Status {
     Loader loader = NewLoader();
     RETURN_IF_ERROR(loader.Replace(graph));
     RETURN_IF_ERROR(loader.Add(document, graph));
-    ASSIGN_OR_RETURN(report, loader.Commit());
+    ASSIGN_OR_RETURN(report, loader.CommitAs(numbered));
     return absl::OkStatus();
   }));
   return report;
+}
+
+absl::Status Client::Backup(absl::FunctionRef<absl::Status(std::string_view)> write) const {
+  return CallForStream(*connection_, &v1::BackupService::Stub::Backup, v1::BackupRequest(),
+                       [&](const v1::BackupResponse& piece) { return write(piece.data()); });
 }
 
 absl::Status Client::PutContext(const std::string& url, const std::string& document) const {

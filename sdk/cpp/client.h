@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "sdk/cpp/consumer.h"
+#include "sdk/cpp/knowledge.h"
 #include "sdk/cpp/loader.h"
 #include "sdk/cpp/publisher.h"
 #include "sdk/cpp/types.h"
@@ -62,7 +63,15 @@ class Client {
   Loader NewLoader() const;
 
   // Replaces the graph named `graph`, and any that `document` names, with its statements.
-  absl::StatusOr<LoadReport> Load(const Document& document, const std::string& graph) const;
+  absl::StatusOr<LoadReport> Load(const Document& document, const std::string& graph,
+                                  const TransactionOptions& options = {}) const;
+
+  // Updates, queries and exports of the knowledge.
+  KnowledgeClient knowledge() const { return KnowledgeClient(connection_); }
+
+  // Hands over, piece by piece, a backup file of all that the server holds at one moment. It is
+  // whole only if the result is OK.
+  absl::Status Backup(absl::FunctionRef<absl::Status(std::string_view)> write) const;
 
   // JSON-LD contexts, by the URL that they stand in for.
   absl::Status PutContext(const std::string& url, const std::string& document) const;

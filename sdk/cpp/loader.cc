@@ -8,6 +8,7 @@
 #include "owlpost/v1/knowledge.grpc.pb.h"
 #include "sdk/cpp/internal/connection.h"
 #include "sdk/cpp/internal/convert.h"
+#include "sdk/cpp/internal/transaction.h"
 
 namespace owlpost::client {
 
@@ -69,24 +70,20 @@ absl::Status Loader::Replace(const std::string& graph) {
   return state_->Send();
 }
 
-absl::StatusOr<LoadReport> Loader::Commit() {
+absl::StatusOr<LoadReport> Loader::Commit(const TransactionOptions& options) {
+  v1::TransactionOptions sent;
+  RETURN_IF_ERROR(ToProto(options, sent));
+  return CommitAs(sent);
+}
+
+absl::StatusOr<LoadReport> Loader::CommitAs(const v1::TransactionOptions& options) {
+  *state_->request.mutable_options() = options;
   state_->request.set_last(true);
   if (!state_->outcome && state_->Send().ok()) state_->writer->WritesDone();
   RETURN_IF_ERROR(state_->End());
   const v1::LoadResponse& response = state_->response;
-  const v1::ReasoningReport& reasoning = response.report();
-  LoadReport report{.revision = response.revision(),
-                    .statements = response.statements(),
-                    .graphs = response.graphs(),
-                    .stated = reasoning.stated(),
-                    .closure = reasoning.closure(),
-                    .missing_imports = FromProto(reasoning.missing_imports()),
-                    .contradictions = FromProto(reasoning.contradictions()),
-                    .warnings = FromProto(response.warnings())};
-  for (const v1::UnusedAxioms& unused : reasoning.unused()) {
-    report.unused.push_back({unused.kind(), unused.count(), unused.example()});
-  }
-  return report;
+  return LoadReport{FromProto(response.outcome(), response.report()), response.statements(),
+                    response.graphs(), FromProto(response.warnings())};
 }
 
 }  // namespace owlpost::client

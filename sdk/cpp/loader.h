@@ -8,6 +8,10 @@
 #include "common/rdf/batch.h"
 #include "sdk/cpp/types.h"
 
+namespace owlpost::v1 {
+class TransactionOptions;
+}
+
 namespace owlpost::client {
 
 struct Connection;
@@ -32,13 +36,14 @@ class Loader {
   absl::Status Replace(const std::string& graph);
 
   // Returns once the change is synced and in force.
-  absl::StatusOr<LoadReport> Commit();
+  absl::StatusOr<LoadReport> Commit(const TransactionOptions& options = {});
 
  private:
   friend class Client;
   struct State;
 
   explicit Loader(const Connection& connection);
+  absl::StatusOr<LoadReport> CommitAs(const v1::TransactionOptions& options);
 
   std::unique_ptr<State> state_;
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,15 +79,32 @@ struct UnusedAxioms {
   std::string example;
 };
 
-struct LoadReport {
+struct TransactionOptions {
+  std::string author;  // Stored with each statement that the transaction adds.
+
+  // Unless the knowledge is at this revision, nothing changes and the call fails with ABORTED.
+  std::optional<uint64_t> expected_revision;
+};
+
+// What a transaction did to the knowledge.
+struct ChangeReport {
   uint64_t revision = 0;
-  uint64_t statements = 0;  // In the load.
-  uint64_t graphs = 0;      // That it replaced.
-  uint64_t stated = 0;      // In all graphs, afterwards.
+  absl::Time time;
+  uint64_t added = 0;  // Statements, net.
+  uint64_t removed = 0;
+
+  // Whether the answer to an earlier try was lost. If so, the reasoner's part below is empty.
+  bool was_repeat = false;
+  uint64_t stated = 0;  // In all graphs, afterwards.
   uint64_t closure = 0;
   std::vector<UnusedAxioms> unused;
   std::vector<std::string> missing_imports;
   std::vector<Contradiction> contradictions;
+};
+
+struct LoadReport : ChangeReport {
+  uint64_t statements = 0;  // In the load.
+  uint64_t graphs = 0;      // That it replaced.
   std::vector<std::string> warnings;
 };
 

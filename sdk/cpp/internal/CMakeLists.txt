@@ -1,1 +1,1 @@
-owlpost_library(client_internal owlpost::base owlpost::notification owlpost::rpc)
+owlpost_library(client_internal owlpost::base owlpost::lexical owlpost::notification owlpost::rpc)
