@@ -79,6 +79,8 @@ class ConsumeStream final : public SinkReactor<ConsumeReactor> {
 
 }  // namespace
 
-ConsumeReactor* BeginConsume(Notifier& notifier) { return BeginStream<ConsumeStream>(notifier); }
+ConsumeReactor* BeginConsume(Notifier& notifier) {
+  return rpc::BeginStream<ConsumeStream>(notifier);
+}
 
 }  // namespace owlpost::notifier

@@ -1,12 +1,13 @@
 #include <grpcpp/impl/codegen/proto_utils.h>
 
-#include "services/notifier/rpc/queued_reactor.h"
+#include "common/rpc/queued_reactor.h"
 #include "services/notifier/rpc/streams.h"
 
 namespace owlpost::notifier {
 namespace {
 
-class DeliverStream final : public QueuedReactor<DeliverReactor, cluster::v1::DeliverResponse> {
+class DeliverStream final
+    : public rpc::QueuedReactor<DeliverReactor, cluster::v1::DeliverResponse> {
  public:
   void Begin(const std::shared_ptr<DeliverStream>& self, Notifier& notifier) {
     deliverer_ = notifier.NewDeliverer([self](const absl::Status& status) {
@@ -65,6 +66,8 @@ class DeliverStream final : public QueuedReactor<DeliverReactor, cluster::v1::De
 
 }  // namespace
 
-DeliverReactor* BeginDeliver(Notifier& notifier) { return BeginStream<DeliverStream>(notifier); }
+DeliverReactor* BeginDeliver(Notifier& notifier) {
+  return rpc::BeginStream<DeliverStream>(notifier);
+}
 
 }  // namespace owlpost::notifier

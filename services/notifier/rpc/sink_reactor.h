@@ -8,15 +8,15 @@
 #include "absl/functional/function_ref.h"
 #include "common/notification/wire.h"
 #include "common/rpc/bytes.h"
+#include "common/rpc/queued_reactor.h"
 #include "services/notifier/core/notifier.h"
-#include "services/notifier/rpc/queued_reactor.h"
 
 namespace owlpost::notifier {
 
 // A stream that carries a Consumer's notifications, in responses whose field 1 is a batch. It
 // closes the consumer when the call is over.
 template <typename Reactor>
-class SinkReactor : public QueuedReactor<Reactor, grpc::ByteBuffer>, public Sink {
+class SinkReactor : public rpc::QueuedReactor<Reactor, grpc::ByteBuffer>, public Sink {
  public:
   bool HasRoom() override {
     if (this->queued() < kQueuedResponses) return true;

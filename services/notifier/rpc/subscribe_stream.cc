@@ -109,7 +109,7 @@ class SubscribeStream final : public SinkReactor<SubscribeReactor> {
 
 SubscribeReactor* BeginSubscribe(Notifier& notifier, const std::shared_ptr<grpc::Channel>& store,
                                  const grpc::ByteBuffer& request) {
-  return BeginStream<SubscribeStream>(notifier, store, request);
+  return rpc::BeginStream<SubscribeStream>(notifier, store, request);
 }
 
 }  // namespace owlpost::notifier

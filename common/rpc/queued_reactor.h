@@ -9,7 +9,7 @@
 
 #include "common/rpc/status.h"
 
-namespace owlpost::notifier {
+namespace owlpost::rpc {
 
 // A server stream that any thread may write to or end, at any time, even after the call is over.
 // It is made as a shared_ptr, and keeps itself alive until gRPC has done with it.
@@ -30,7 +30,7 @@ class QueuedReactor : public Reactor {
     const std::lock_guard lock(mutex_);
     if (ending_) return;
     ending_ = status;
-    if (queue_.empty()) this->Finish(rpc::ToGrpc(status));
+    if (queue_.empty()) this->Finish(ToGrpc(status));
   }
 
  protected:
@@ -60,7 +60,7 @@ class QueuedReactor : public Reactor {
       if (!queue_.empty()) {
         this->StartWrite(&queue_.front());
       } else if (ending_) {
-        this->Finish(rpc::ToGrpc(*ending_));
+        this->Finish(ToGrpc(*ending_));
       }
     }
     if (ok) OnWritten();
@@ -88,4 +88,4 @@ Stream* BeginStream(Arguments&&... arguments) {
   return stream.get();
 }
 
-}  // namespace owlpost::notifier
+}  // namespace owlpost::rpc
