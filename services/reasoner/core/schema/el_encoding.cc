@@ -92,16 +92,16 @@ class ChainEncoder {
       encoded_.insert(whole);
       ontology_.Bridge(filler, target, kChainRule);
       ontology_.Bridge(whole, some, kChainRule);
-      if (languages_[role].transitive) ontology_.Bridge(whole, target, kChainRule);
+      if (languages_[role].transitive) Link(whole, target, languages_[role].source);
     }
     for (const Ontology::Chain* chain : languages_[role].chains) {
       const absl::Span<const RoleId> parts = chain->parts;
       if (roles_.AreEquivalent(parts.front(), role)) {
-        if (target != kThingNode) IncludePath(parts.subspan(1), target, target);
+        if (target != kThingNode) IncludePath(parts.subspan(1), target, target, chain->source);
       } else if (roles_.AreEquivalent(parts.back(), role)) {
-        IncludePath(parts.first(parts.size() - 1), whole, whole);
+        IncludePath(parts.first(parts.size() - 1), whole, whole, chain->source);
       } else {
-        IncludePath(parts, target, whole);
+        IncludePath(parts, target, whole, chain->source);
       }
     }
     for (const RoleId& sub : roles_.Subs(role)) {
@@ -133,12 +133,18 @@ class ChainEncoder {
   }
 
   // Says that whatever reaches `end` along `parts` is in `super`.
-  void IncludePath(absl::Span<const RoleId> parts, NodeId end, NodeId super) {
+  void IncludePath(absl::Span<const RoleId> parts, NodeId end, NodeId super,
+                   const Triple& source = {}) {
     for (size_t n = parts.size(); n-- > 0;) {
       end = ontology_.Restriction(Node::kSome, parts[n], end);
       Encode(end);
     }
-    ontology_.Bridge(end, super, kChainRule);
+    Link(end, super, source);
+  }
+
+  void Link(NodeId sub, NodeId super, const Triple& source) {
+    ontology_.Bridge(sub, super, kChainRule);
+    ontology_.chain_links.push_back({sub, super, path_.back(), source});
   }
 
   const RoleHierarchy& roles_;

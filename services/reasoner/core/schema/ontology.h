@@ -100,6 +100,14 @@ struct Ontology {
     Triple origin;
   };
 
+  // For proofs: what an "el-chain" inclusion restates, about the paths that make up `role`.
+  struct ChainLink {
+    NodeId sub;
+    NodeId super;
+    RoleId role;
+    Triple source;  // A chain or transitivity axiom. With none, `sub` restricts a role below.
+  };
+
   struct Unused {
     size_t count = 0;
     Triple example;
@@ -145,6 +153,7 @@ struct Ontology {
   std::vector<Inclusion> inclusions;
   std::vector<RoleAxiom> role_axioms;
   std::vector<Chain> chains;
+  std::vector<ChainLink> chain_links;
   std::vector<Key> keys;
   std::vector<Distinct> disjoint_classes, disjoint_roles;
   std::vector<NegativeAssertion> negative_assertions;
