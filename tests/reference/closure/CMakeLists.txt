@@ -1,0 +1,1 @@
+owlpost_library(reference_closure owlpost::rdf owlpost::xsd)
