@@ -10,6 +10,7 @@
 #include "absl/types/span.h"
 #include "sdk/cpp/consumer.h"
 #include "sdk/cpp/knowledge.h"
+#include "sdk/cpp/live_query.h"
 #include "sdk/cpp/loader.h"
 #include "sdk/cpp/publisher.h"
 #include "sdk/cpp/types.h"
@@ -68,6 +69,10 @@ class Client {
 
   // Updates, queries and exports of the knowledge.
   KnowledgeClient knowledge() const { return KnowledgeClient(connection_); }
+
+  // Starts a live query, and returns once its first rows have come. They have every change that had
+  // returned. INVALID_ARGUMENT if it is wrong, is not a SELECT, or calls NOW(), RAND() or the like.
+  absl::StatusOr<LiveQuery> Watch(const std::string& query, const WatchOptions& options = {}) const;
 
   // Hands over, piece by piece, a backup file of all that the server holds at one moment. It is
   // whole only if the result is OK.

@@ -1,0 +1,1 @@
+owlpost_library(live_rows owlpost::rdf)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+
+#include "common/rdf/graph/event_graph.h"
+#include "common/rdf/term_scope.h"
+#include "common/sparql/evaluate/evaluator.h"
+#include "common/sparql/expression/expression_evaluator.h"
+#include "common/live/rows.h"
+#include "services/matcher/live/seeds.h"
+
+namespace owlpost::live {
+
+// Scratch memory for working on live queries. Keep one for each thread.
+struct Workspace {
+  explicit Workspace(const rdf::Dictionary& dictionary) : terms(dictionary) {}
+
+  // Turns to another query, and forgets the terms computed so far.
+  void Start(const sparql::Plan& plan, const rdf::TermId* constants) {
+    terms.Reset();
+    environment = {.terms = &terms, .constants = constants, .base = plan.base};
+  }
+
+  // These are for expressions with no EXISTS.
+  rdf::TermId Evaluate(const sparql::Expression& expression, const Binding& binding) {
+    return expressions.Evaluate(expression, environment, binding.data());
+  }
+  bool Test(const sparql::Expression& expression, const Binding& binding) {
+    return expressions.Test(expression, environment, binding.data());
+  }
+
+  rdf::Term TermOf(rdf::TermId id) const { return id == rdf::kNoTerm ? rdf::Term() : terms[id]; }
+  rdf::TermId IdOf(rdf::Term term) { return term.empty() ? rdf::kNoTerm : terms.Intern(term); }
+
+  rdf::TermScope terms;
+  sparql::Evaluator evaluator;
+  sparql::ExpressionEvaluator expressions;
+  sparql::Environment environment;
+  const rdf::EventGraph no_event;
+  Row row;
+};
+
+}  // namespace owlpost::live

@@ -1,0 +1,1 @@
+owlpost_library(notifier_live owlpost::rpc)
