@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
       cli::SubscriptionsCommand(),
       cli::PublishCommand(),
       cli::ListenCommand(),
+      cli::WatchCommand(),
       cli::InboxesCommand(),
       cli::ContextCommand(),
   };

@@ -11,6 +11,7 @@ Command UnsubscribeCommand();
 Command SubscriptionsCommand();
 Command ListenCommand();
 Command PublishCommand();
+Command WatchCommand();
 Command InboxesCommand();
 Command ContextCommand();
 

@@ -1,13 +1,11 @@
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/time/clock.h"
 #include "cli/client/commands.h"
 #include "cli/client/listing.h"
 #include "cli/client/server_flag.h"
 #include "cli/client/subscription_flags.h"
+#include "cli/client/until_idle.h"
 #include "cli/output/notification_printer.h"
 #include "common/sparql/parse/parser.h"
 
@@ -25,20 +23,6 @@ struct ListenFlags {
   SubscriptionFlags subscription;
   ServerFlag server;
 };
-
-// How often the wait for notifications looks up. It is also the least that --idle waits.
-constexpr absl::Duration kListenTick = absl::Milliseconds(50);
-
-std::atomic<bool> interrupted = false;
-
-// The first signal ends the command in good order, and a second one at once.
-void CatchInterrupts() {
-  struct sigaction action = {};
-  action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = SA_RESTART | SA_RESETHAND;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
 
 // Prints notifications. A table gets its prefixes from the subscriptions' queries.
 class ListenOutput {
@@ -91,26 +75,21 @@ class ListenOutput {
   std::string text_;
 };
 
-// Hands `print` what `source` gives, until --max, --idle or a signal ends it. Time spent waiting
-// for the server to come back is not idle.
+// Hands `print` what `source` gives, until --max, --idle or a signal ends it.
 template <typename Source>
 absl::Status Follow(const ListenFlags& flags, Source& source,
                     absl::FunctionRef<absl::Status(client::Notifications)> print) {
-  const absl::Duration idle = flags.idle ? absl::Seconds(*flags.idle) : absl::InfiniteDuration();
-  absl::Time busy_at = absl::Now();
-  for (uint64_t left = flags.max.value_or(UINT64_MAX); left > 0 && !interrupted;) {
-    const bool was_connected = source.connected();
-    ASSIGN_OR_RETURN(client::Notifications next, source.Next(kListenTick));
+  uint64_t left = flags.max.value_or(UINT64_MAX);
+  const auto print_next = [&](absl::Duration timeout) -> absl::StatusOr<Turn> {
+    if (left == 0) return Turn::kFinished;
+    ASSIGN_OR_RETURN(client::Notifications next, source.Next(timeout));
+    if (next.empty()) return Turn::kNothingCame;
     next = next.subspan(0, left);
     left -= next.size();
-    if (!next.empty()) RETURN_IF_ERROR(print(next));
-    if (!next.empty() || !was_connected || !source.connected()) {
-      busy_at = absl::Now();
-    } else if (absl::Now() - busy_at >= idle) {
-      break;
-    }
-  }
-  return absl::OkStatus();
+    RETURN_IF_ERROR(print(next));
+    return Turn::kPrinted;
+  };
+  return RunUntilIdle(flags.idle, [&] { return source.connected(); }, print_next);
 }
 
 absl::StatusOr<std::vector<std::string>> ChosenInboxes(const ListenFlags& flags,
@@ -143,7 +122,7 @@ absl::Status ListenToInboxes(const ListenFlags& flags, const client::Client& cli
     return absl::OkStatus();
   });
   // Someone who interrupts while the server is away does not want to wait for it.
-  if (!interrupted || consumer.connected()) status.Update(consumer.Close());
+  if (!WasInterrupted() || consumer.connected()) status.Update(consumer.Close());
   return status;
 }
 
@@ -200,10 +179,7 @@ Command ListenCommand() {
                 .target = &flags->max,
                 .help = "End after this many notifications",
                 .value_name = "N"},
-               {.name = "--idle",
-                .target = &flags->idle,
-                .help = "End after this long with nothing to print",
-                .value_name = "SECONDS"},
+               IdleOption(flags->idle),
                OutputOption(flags->output),
                {.name = "--full",
                 .target = &flags->full,

@@ -185,9 +185,8 @@ void Router::State::Seed(const matcher::Candidate& candidate, const rdf::Knowled
   if (std::exchange(query.transaction, transaction) != transaction) query.steps = kStepsForSeeds;
   sparql::Budget budget = {query.steps + kStepsForEachCandidate};
   found.Reset(query.width);
-  join.AddSeeds(
-      context.EvaluationOf(chains.shape().plan(), chains.constants().data(), budget), chains,
-      candidate.trigger, statement, found);
+  join.AddSeeds(context.EvaluationOf(chains.shape().plan(), chains.constants().data(), budget),
+                chains, candidate.trigger, statement, found);
   query.steps = budget.steps;
   if (budget.exhausted()) return touched[chains.id()].AddEverything();
   for (size_t n = 0; n < found.rows; ++n) touched[chains.id()].Add({found[n], found.width});

@@ -32,7 +32,8 @@ class Runner::State final : public knowledge::Follower {
       : dictionary_(dictionary), feed_(feed), limits_(limits) {
     feed_.Follow(*this);
     main_thread_ = std::thread([this] { Run(); });
-    for (std::thread& thread : backlog_threads_) thread = std::thread([this] { WorkOffBacklogs(); });
+    for (std::thread& thread : backlog_threads_)
+      thread = std::thread([this] { WorkOffBacklogs(); });
   }
 
   void Open(sparql::Query query, Clock::duration interval, const std::shared_ptr<Outbox>& outbox) {
@@ -74,8 +75,9 @@ class Runner::State final : public knowledge::Follower {
   };
 
   void Start(const std::shared_ptr<const knowledge::Revision>& revision) override {
-    engine_.emplace(dictionary_, revision, limits_,
-                    [this](std::shared_ptr<StandingQuery> query) { behind_.Push(std::move(query)); });
+    engine_.emplace(dictionary_, revision, limits_, [this](std::shared_ptr<StandingQuery> query) {
+      behind_.Push(std::move(query));
+    });
   }
 
   void Apply(const std::shared_ptr<const knowledge::Transaction>& transaction) override {

@@ -125,7 +125,8 @@ class Reducer {
       case Pattern::kUnion: {
         Pattern same = {.kind = pattern.kind};
         same.scope.certain = pattern.scope.certain;
-        for (const Pattern& child : pattern.children) same.children.push_back(Reduce(child, stated));
+        for (const Pattern& child : pattern.children)
+          same.children.push_back(Reduce(child, stated));
         return same;
       }
       default:

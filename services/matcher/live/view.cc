@@ -9,7 +9,8 @@ namespace owlpost::live {
 
 // One try at a step, within a budget.
 struct View::Attempt {
-  Attempt(const View& view, const Step& step, int64_t steps, Workspace& workspace, const std::atomic<bool>* abandoned = nullptr)
+  Attempt(const View& view, const Step& step, int64_t steps, Workspace& workspace,
+          const std::atomic<bool>* abandoned = nullptr)
       : plan(view.shape_->plan()), step(step), workspace(workspace), budget{steps} {
     workspace.Start(plan, view.constants_.data());
     if (abandoned != nullptr) budget.StopWhen([abandoned] { return abandoned->load(); });
@@ -53,7 +54,8 @@ View::View(std::shared_ptr<const Shape> shape, std::vector<rdf::TermId> constant
   if (shape_->is_incremental()) modifiers_.emplace(*shape_);
 }
 
-absl::StatusOr<RowBag> View::Take(const Step& step, Workspace& workspace, const std::atomic<bool>& abandoned) {
+absl::StatusOr<RowBag> View::Take(const Step& step, Workspace& workspace,
+                                  const std::atomic<bool>& abandoned) {
   std::optional<RowBag> change;
   // Seeds that do not steer the search cost a whole evaluation each, so they get only a share.
   if (modifiers_ && step.before != nullptr && !step.seeds.everything()) {
@@ -92,7 +94,8 @@ std::optional<RowBag> View::SolveSeeds(Attempt& attempt) {
     int64_t count = 0;
   };
   absl::flat_hash_map<Binding, Difference> solutions;
-  const size_t most = limits_.bytes / (64 + attempt.plan.variable_names.size() * sizeof(rdf::TermId));
+  const size_t most =
+      limits_.bytes / (64 + attempt.plan.variable_names.size() * sizeof(rdf::TermId));
   for (const Binding& seed : attempt.step.seeds.bindings()) {
     for (const int sign : {-1, 1}) {
       const auto count = [&](const Binding& solution) {

@@ -29,7 +29,8 @@ class View {
   View(std::shared_ptr<const Shape> shape, std::vector<rdf::TermId> constants,
        const Limits& limits);
 
-  // Fails with RESOURCE_EXHAUSTED at a limit, or soon after `abandoned` is set. The view is then of no use.
+  // Fails with RESOURCE_EXHAUSTED at a limit, or soon after `abandoned` is set. The view is then of
+  // no use.
   absl::StatusOr<RowBag> Take(const Step& step, Workspace& workspace,
                               const std::atomic<bool>& abandoned);
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "absl/container/btree_map.h"
-#include "common/sparql/algebra/algebra.h"
 #include "common/live/rows.h"
+#include "common/sparql/algebra/algebra.h"
 
 namespace owlpost::live {
 

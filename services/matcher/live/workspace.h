@@ -2,11 +2,11 @@
 
 #include <span>
 
+#include "common/live/rows.h"
 #include "common/rdf/graph/event_graph.h"
 #include "common/rdf/term_scope.h"
 #include "common/sparql/evaluate/evaluator.h"
 #include "common/sparql/expression/expression_evaluator.h"
-#include "common/live/rows.h"
 #include "services/matcher/live/seeds.h"
 
 namespace owlpost::live {
