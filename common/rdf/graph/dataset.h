@@ -36,6 +36,13 @@ class Dataset {
   // The graphs that `GRAPH ?g` ranges over.
   virtual bool ForEachNamedGraph(absl::FunctionRef<bool(TermId)> visit) const = 0;
 
+  // At least those of them that have a triple matching `pattern`, whose subject is a term. It may
+  // visit one twice.
+  virtual bool ForEachNamedGraphWith(const Triple& /*pattern*/,
+                                     absl::FunctionRef<bool(TermId)> visit) const {
+    return ForEachNamedGraph(visit);
+  }
+
   // Whether `GRAPH <graph>` names a graph.
   virtual bool HasNamedGraph(TermId graph) const = 0;
 };

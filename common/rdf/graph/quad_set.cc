@@ -82,6 +82,21 @@ bool QuadSet::ForEachGraphOf(const Triple& triple, absl::FunctionRef<bool(TermId
                            [&](const Key& key) { return visit(SecondOf(key.low)); });
 }
 
+bool QuadSet::FindInAllGraphs(const Triple& pattern,
+                              absl::FunctionRef<bool(const Quad&)> visit) const {
+  Triple low = pattern, high = pattern;
+  if (pattern.p == kNoTerm) high.p = kHighestId;
+  if (pattern.p == kNoTerm || pattern.o == kNoTerm) {
+    low.o = 0;
+    high.o = kHighestId;
+  }
+  return keys_[kSpog].Scan(KeyOf(kSpog, {low, 0}), KeyOf(kSpog, {high, kHighestId}),
+                           [&](const Key& key) {
+                             const Quad quad = QuadOf(kSpog, key);
+                             return !Matches(pattern, quad.triple) || visit(quad);
+                           });
+}
+
 bool QuadSet::ForEachGraph(absl::FunctionRef<bool(TermId)> visit) const {
   for (TermId from = 0;;) {
     std::optional<TermId> next;

@@ -26,6 +26,9 @@ class QuadSet {
   bool ForEach(absl::FunctionRef<bool(const Quad&)> visit) const;
   bool ForEachGraphOf(const Triple& triple, absl::FunctionRef<bool(TermId)> visit) const;
 
+  // In the same order, the quads that match `pattern`, whose subject must be a term.
+  bool FindInAllGraphs(const Triple& pattern, absl::FunctionRef<bool(const Quad&)> visit) const;
+
   // Visits each graph that has a triple, the unnamed one included.
   bool ForEachGraph(absl::FunctionRef<bool(TermId)> visit) const;
 

@@ -95,6 +95,12 @@ bool World::ForEachNamedGraph(absl::FunctionRef<bool(TermId)> visit) const {
       [&](TermId graph) { return !IsStatedGraph(graph) || visit(graph); });
 }
 
+bool World::ForEachNamedGraphWith(const Triple& pattern,
+                                  absl::FunctionRef<bool(TermId)> visit) const {
+  return knowledge_.stated.FindInAllGraphs(
+      pattern, [&](const Quad& quad) { return !IsStatedGraph(quad.graph) || visit(quad.graph); });
+}
+
 bool World::HasNamedGraph(TermId graph) const {
   return !IsStatedGraph(graph) || knowledge_.stated.HasGraph(graph);
 }

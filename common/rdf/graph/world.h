@@ -63,6 +63,8 @@ class World final : public Dataset {
   bool Find(TermId graph, const Triple& pattern, Visitor visit) const override;
   size_t Estimate(TermId graph, const Triple& pattern) const override;
   bool ForEachNamedGraph(absl::FunctionRef<bool(TermId)> visit) const override;
+  bool ForEachNamedGraphWith(const Triple& pattern,
+                             absl::FunctionRef<bool(TermId)> visit) const override;
   bool HasNamedGraph(TermId graph) const override;
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -13,6 +14,14 @@ struct Budget {
   bool Spend(int64_t cost = 1) { return (steps -= cost) >= checkpoint || Poll(); }
   bool exhausted() const { return steps < 0; }
 
+  // Takes from `bytes`, and exhausts the budget if there are too few.
+  bool Keep(size_t more) {
+    bytes -= static_cast<int64_t>(more);
+    if (out_of_memory()) steps = -1;
+    return !exhausted();
+  }
+  bool out_of_memory() const { return bytes < 0; }
+
   // For deadlines and cancellation: `should_stop` is asked at the next step, and then every few
   // thousand. Once it says yes, the budget is exhausted.
   void StopWhen(std::function<bool()> should_stop) {
@@ -21,6 +30,9 @@ struct Budget {
   }
 
   int64_t steps = std::numeric_limits<int64_t>::max();
+
+  // Roughly the memory that it may still take, for rows, groups and computed terms.
+  int64_t bytes = std::numeric_limits<int64_t>::max();
 
   // Set by StopWhen().
   int64_t checkpoint = 0;

@@ -56,6 +56,11 @@ bool ChosenDataset::ForEachNamedGraph(absl::FunctionRef<bool(rdf::TermId)> visit
   return named_ ? std::ranges::all_of(*named_, visit) : base_.ForEachNamedGraph(visit);
 }
 
+bool ChosenDataset::ForEachNamedGraphWith(const rdf::Triple& pattern,
+                                          absl::FunctionRef<bool(rdf::TermId)> visit) const {
+  return named_ ? ForEachNamedGraph(visit) : base_.ForEachNamedGraphWith(pattern, visit);
+}
+
 bool ChosenDataset::HasNamedGraph(rdf::TermId graph) const {
   return named_ ? std::ranges::binary_search(*named_, graph) : base_.HasNamedGraph(graph);
 }

@@ -23,6 +23,8 @@ class ChosenDataset final : public rdf::Dataset {
   bool Find(rdf::TermId graph, const rdf::Triple& pattern, Visitor visit) const override;
   size_t Estimate(rdf::TermId graph, const rdf::Triple& pattern) const override;
   bool ForEachNamedGraph(absl::FunctionRef<bool(rdf::TermId)> visit) const override;
+  bool ForEachNamedGraphWith(const rdf::Triple& pattern,
+                             absl::FunctionRef<bool(rdf::TermId)> visit) const override;
   bool HasNamedGraph(rdf::TermId graph) const override;
 
  private:

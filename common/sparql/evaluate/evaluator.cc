@@ -12,6 +12,9 @@ struct Evaluator::State {
   template <typename Action>
   bool Execute(Evaluation evaluation, Action action) {
     if (evaluation.budget == nullptr) evaluation.budget = &unlimited;
+    const std::optional<ChosenDataset> chosen =
+        ChosenDataset::Of(*evaluation.plan, evaluation.constants, *evaluation.dataset);
+    if (chosen) evaluation.dataset = &*chosen;
     const int64_t steps_before = evaluation.budget->steps;
     const auto memory = memories.Borrow();
     bool complete = false;
@@ -36,16 +39,17 @@ Evaluator::Evaluator() : state_(std::make_unique<State>()) {}
 Evaluator::~Evaluator() = default;
 
 void Evaluator::Run(const Evaluation& evaluation, Answer& answer) {
-  const auto chosen =
-      ChosenDataset::Of(*evaluation.plan, evaluation.constants, *evaluation.dataset);
-  Evaluation whole = evaluation;
-  if (chosen) whole.dataset = &*chosen;
-  state_->Execute(whole, [&](Execution& execution, const Place& place, Budget&) {
-    const auto solutions = [&](Next next) {
-      return execution.Solve(whole.plan->select.where, place, {}, kUntracked, next);
-    };
+  state_->Execute(evaluation, [&](Execution& execution, const Place& place, Budget&) {
+    const auto solutions = [&](Next next) { return execution.SolveWhere(place, next); };
     execution.MakeAnswer(place, solutions, answer);
     return true;
+  });
+}
+
+bool Evaluator::Stream(const Evaluation& evaluation, RowVisitor visit) {
+  return state_->Execute(evaluation, [&](Execution& execution, const Place& place, Budget&) {
+    const auto solutions = [&](Next next) { return execution.SolveWhere(place, next); };
+    return execution.ForEachRow(place, solutions, visit);
   });
 }
 

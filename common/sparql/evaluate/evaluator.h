@@ -21,7 +21,8 @@ struct Answer {
   std::vector<rdf::Triple> graph;  // CONSTRUCT and DESCRIBE, without repeats.
 };
 
-// One plan with its constants, against one dataset. All ids are those of `terms`.
+// One plan with its constants, against one dataset, or what FROM chooses of it. All ids are those
+// of `terms`.
 struct Evaluation {
   const Plan* plan = nullptr;
   const rdf::TermId* constants = nullptr;
@@ -42,11 +43,18 @@ class Evaluator {
   // Takes a row with a cell for each Variable. Returns false to stop.
   using SolutionVisitor = absl::FunctionRef<bool(const rdf::TermId* row, rdf::Use use)>;
 
+  // Takes a cell for each variable of Select::projection. Returns false to stop.
+  using RowVisitor = absl::FunctionRef<bool(const rdf::TermId* cells)>;
+
   Evaluator();
   ~Evaluator();
 
-  // Runs a whole query, FROM and DESCRIBE included.
+  // Runs a whole query.
   void Run(const Evaluation& evaluation, Answer& answer);
+
+  // Runs a SELECT, and visits each row as soon as it is known. Returns false if `visit` or the
+  // budget stopped it.
+  bool Stream(const Evaluation& evaluation, RowVisitor visit);
 
   // Visits the bag of solutions of the WHERE clause that bind each variable that `seed` binds, to
   // the same term. `seed` has a cell for each Variable, and steers the search, so the cost follows

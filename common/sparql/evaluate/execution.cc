@@ -123,12 +123,29 @@ bool Execution::Graph(const Pattern& pattern, const Place& place, const Demand& 
            solve_in(graph);
   }
   rdf::TermId& name = place.row[pattern.graph.index];
-  const bool complete = dataset_.ForEachNamedGraph([&](rdf::TermId graph) {
+  const auto try_graph = [&](rdf::TermId graph) {
     name = graph;
-    return solve_in(graph);
-  });
-  name = rdf::kNoTerm;
-  return complete;
+    const bool go_on = solve_in(graph);
+    name = rdf::kNoTerm;
+    return go_on;
+  };
+
+  // A subject that is known narrows the graphs down, which matters where there are many.
+  const Pattern* first = pattern.children.data();
+  while (!first->children.empty() && first->kind != Pattern::kUnion &&
+         first->kind != Pattern::kGraph) {
+    first = first->children.data();
+  }
+  for (const auto& [s, p, o] : first->triples) {
+    const rdf::Triple known = {TermOf(s, place), TermOf(p, place), TermOf(o, place)};
+    if (known.s == rdf::kNoTerm) continue;
+    const auto tried = memory_.sets.Borrow();
+    tried->Reset(1);
+    return dataset_.ForEachNamedGraphWith(known, [&](rdf::TermId graph) {
+      return budget_.Spend() && (!tried->Insert(&graph).second || try_graph(graph));
+    });
+  }
+  return dataset_.ForEachNamedGraph(try_graph);
 }
 
 }  // namespace owlpost::sparql

@@ -16,6 +16,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "common/sparql/evaluate/evaluator.h"
@@ -61,6 +62,28 @@ struct Demand {
   uint64_t tests = 0;
 };
 
+// About what a row takes in a growing table, with its place in a hash table or a sort.
+inline size_t BytesOfRow(size_t cells) { return 32 + 8 * cells; }
+
+// Memory that an operator takes from the budget, and gives back when it ends.
+class Holding {
+ public:
+  explicit Holding(Budget& budget) : budget_(budget) {}
+  Holding(const Holding&) = delete;
+  Holding& operator=(const Holding&) = delete;
+  ~Holding() {
+    if (!budget_.out_of_memory()) budget_.bytes += static_cast<int64_t>(bytes_);
+  }
+
+  bool GrowTo(size_t bytes) {
+    return bytes <= bytes_ || budget_.Keep(bytes - std::exchange(bytes_, bytes));
+  }
+
+ private:
+  Budget& budget_;
+  size_t bytes_ = 0;
+};
+
 struct ExecutionMemory {
   ScratchStack<Cells> cells;
   ScratchStack<RowSet> sets;
@@ -83,8 +106,13 @@ class Execution final : private ExistsOracle {
   bool Solve(const Pattern& pattern, const Place& place, const Demand& demand, rdf::Use use,
              Next next);
 
+  bool SolveWhere(const Place& place, Next next) {
+    return Solve(plan_.select.where, place, {}, kUntracked, next);
+  }
+
   // forms.cc. `solutions` are those of the WHERE clause.
   void MakeAnswer(const Place& place, Source solutions, Answer& answer);
+  bool ForEachRow(const Place& place, Source solutions, Evaluator::RowVisitor visit);
 
   // paths.cc. Either end may be kNoTerm, for any.
   using PairVisitor = absl::FunctionRef<bool(rdf::TermId s, rdf::TermId o, rdf::Use)>;
@@ -186,6 +214,7 @@ class Execution final : private ExistsOracle {
   ExecutionMemory& memory_;
   const Environment environment_;
   rdf::TermId expression_graph_ = rdf::kNoTerm;  // Where the expression in hand is evaluated.
+  rdf::TermId newest_term_ = rdf::kNoTerm;       // The highest id computed so far.
 };
 
 // Visits the links and negated sets that can come first on `path`, each with its direction.

@@ -57,6 +57,8 @@ rdf::TermId Execution::Compute(const Expression& expression, const Place& place)
   const rdf::TermId value = expressions_.Evaluate(expression, environment_, place.row);
   const int64_t bytes = value == rdf::kNoTerm ? 0 : std::ssize(terms_[value].bytes());
   budget_.Spend(StepsOf(expression) + bytes / kComputedBytesInAStep);
+  if (value > newest_term_) budget_.Keep(BytesOfRow(0) + bytes);
+  newest_term_ = std::max(newest_term_, value);
   return value;
 }
 

@@ -7,15 +7,24 @@
 
 namespace owlpost::sparql {
 
+bool Execution::ForEachRow(const Place& place, Source solutions, Evaluator::RowVisitor visit) {
+  const Cells& projection = plan_.select.projection;
+  const auto cells = memory_.cells.Borrow();
+  cells->resize(projection.size());
+  return Modify(plan_.select, projection, place, kUntracked, solutions, [&](rdf::Use) {
+    for (size_t n = 0; n < projection.size(); ++n) (*cells)[n] = place.row[projection[n]];
+    return visit(cells->data()) && budget_.Spend(std::ssize(projection) / 8);
+  });
+}
+
 void Execution::MakeAnswer(const Place& place, Source solutions, Answer& answer) {
   const Select& select = plan_.select;
   answer.table.Reset(select.projection.size());
   answer.graph.clear();
   if (plan_.form == QueryForm::kSelect || plan_.form == QueryForm::kAsk) {
-    Modify(select, select.projection, place, kUntracked, solutions, [&](rdf::Use) {
-      for (const Variable v : select.projection) answer.table.cells.push_back(place.row[v]);
-      ++answer.table.rows;
-      return plan_.form == QueryForm::kSelect && budget_.Spend(std::ssize(select.projection) / 8);
+    ForEachRow(place, solutions, [&](const rdf::TermId* cells) {
+      answer.table.Add(cells);
+      return plan_.form == QueryForm::kSelect && budget_.Keep(BytesOfRow(answer.table.width));
     });
     return;
   }
@@ -49,7 +58,9 @@ void Execution::MakeAnswer(const Place& place, Source solutions, Answer& answer)
       const std::optional<rdf::Triple> triple = filler.Fill(pattern);
       if (!triple) continue;
       const rdf::TermId cells[] = {triple->s, triple->p, triple->o};
-      if (seen->Insert(cells).second) answer.graph.push_back(*triple);
+      if (!seen->Insert(cells).second) continue;
+      answer.graph.push_back(*triple);
+      budget_.Keep(BytesOfRow(6));
     }
     return budget_.Spend(std::ssize(plan_.construct));
   });
@@ -64,7 +75,7 @@ bool Execution::Describe(rdf::TermId resource, RowSet& described,
   const auto add = [&](const rdf::Triple& triple, rdf::Use) {
     triples.push_back(triple);
     if (terms_[triple.o].is_blank()) described.Insert(&triple.o);
-    return true;
+    return budget_.Keep(BytesOfRow(3));
   };
   for (; at < described.size(); ++at) {
     if (!ReaderOf(rdf::kNoTerm).Find({.s = *described[at]}, add)) return false;

@@ -25,6 +25,7 @@ bool Execution::Group(const Select& select, const Place& place, rdf::Use use, So
   const auto uses = memory_.cells.Borrow(), key = memory_.cells.Borrow();
   uses->clear();
   key->resize(2 * keys);  // The second half holds what the keys' variables were bound to before.
+  Holding holding(budget_);
   const auto find_group = [&] {
     const auto [group, added] = groups->Insert(key->data());
     if (added) {
@@ -57,6 +58,7 @@ bool Execution::Group(const Select& select, const Place& place, rdf::Use use, So
     return solutions_seen->Insert(whole->data()).second;
   };
 
+  size_t text_bytes = 0;
   const bool complete = solutions([&](rdf::Use found) {
     for (size_t n = 0; n < keys; ++n) {
       const auto& [variable, expression] = select.group_by[n];
@@ -70,10 +72,18 @@ bool Execution::Group(const Select& select, const Place& place, rdf::Use use, So
       const rdf::TermId value =
           aggregate.argument ? Compute(*aggregate.argument, place) : kAnySolution;
       const size_t at = group * aggregates + n;
-      if (!aggregate.distinct || is_first(aggregate, at, value)) (*accumulators)[at].Add(value);
+      if (aggregate.distinct && !is_first(aggregate, at, value)) continue;
+      (*accumulators)[at].Add(value);
+      if (aggregate.kind == Aggregate::kGroupConcat && value != rdf::kNoTerm) {
+        text_bytes += terms_[value].bytes().size() + aggregate.separator.size();
+      }
     }
     for (size_t n = keys; n-- > 0;) place.row[select.group_by[n].variable] = (*key)[keys + n];
-    return budget_.Spend(static_cast<int64_t>(keys + aggregates) / 4);
+    return budget_.Spend(static_cast<int64_t>(keys + aggregates) / 4) &&
+           holding.GrowTo(groups->size() * BytesOfRow(keys) +
+                          accumulators->size() * 2 * sizeof(Accumulator) +
+                          values_seen->size() * BytesOfRow(2) +
+                          solutions_seen->size() * BytesOfRow(width_) + text_bytes);
   });
   if (!complete) return false;
 

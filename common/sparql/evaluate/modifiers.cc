@@ -75,12 +75,14 @@ bool Execution::Order(const Select& select, const Cells& columns, const Place& p
   sorter->Reset(select.order_by, columns.size() + 1, wanted, select.distinct && !needs_all, terms_);
   const auto record = memory_.cells.Borrow();
   record->resize(keys + columns.size() + 1);
+  Holding holding(budget_);
   const bool complete = solutions([&](rdf::Use found) {
     for (size_t n = 0; n < keys; ++n) (*record)[n] = Compute(select.order_by[n].expression, place);
     Gather(columns, place.row, record->data() + keys);
     record->back() = HasNews(found) ? rdf::kUsesNews : found;
     sorter->Add(record->data());
-    return budget_.Spend(std::ssize(*record) / 8);
+    return budget_.Spend(std::ssize(*record) / 8) &&
+           holding.GrowTo(sorter->size() * (BytesOfRow(record->size()) + sizeof(xsd::Value)));
   });
   if (!complete) return false;
   const Table& sorted = sorter->Finish();
@@ -97,7 +99,9 @@ bool Execution::Distinct(const Cells& columns, const Place& place, rdf::Use use,
   seen->Reset(columns.size());
   const auto cells = memory_.cells.Borrow();
   cells->resize(columns.size());
+  Holding holding(budget_);
   const auto insert = [&] {
+    holding.GrowTo(seen->size() * BytesOfRow(columns.size()));
     Gather(columns, place.row, cells->data());
     return seen->Insert(cells->data());
   };

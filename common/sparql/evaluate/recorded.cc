@@ -60,9 +60,9 @@ bool Execution::Subquery(const Pattern& pattern, const Place& place, const Deman
   const auto [take, is_new] = recording.TakeFor(key->data());
   const auto record = [&](rdf::Use found) {
     recording.Add(inside.row, found);
-    return budget_.Spend(std::ssize(select.projection) / 8);
+    return budget_.Keep(BytesOfRow(select.projection.size()));
   };
-  return (!is_new || run(record)) &&
+  return (!is_new || (budget_.Keep(BytesOfRow(key->size())) && run(record))) &&
          recording.Replay(take, place.row, demand.required, budget_,
                           [&](rdf::Use found) { return next(use | found); });
 }
@@ -88,10 +88,11 @@ bool Execution::SolveRecorded(const VariableSet& hidden, const Pattern& pattern,
   const Place inside = {row->data(), place.graph, place.outer};
   const auto record = [&](rdf::Use found) {
     recording.Add(inside.row, found);
-    return budget_.Spend(std::ssize(*key) / 16);
+    return budget_.Spend(std::ssize(*key) / 16) && budget_.Keep(BytesOfRow(key->size() / 2));
   };
   return budget_.Spend(std::ssize(*key) / 8) &&
-         (!is_new || SolveOperator(pattern, inside, inner, start, record)) &&
+         (!is_new || (budget_.Keep(BytesOfRow(key->size())) &&
+                      SolveOperator(pattern, inside, inner, start, record))) &&
          recording.Replay(take, place.row, demand.required, budget_,
                           [&](rdf::Use found) { return next(use | found); });
 }

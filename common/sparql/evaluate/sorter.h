@@ -20,6 +20,7 @@ class Sorter {
              const rdf::TermScope& terms);
 
   void Add(const rdf::TermId* record);
+  size_t size() const { return records_.rows; }
 
   // Sorts. The table is valid until the next call.
   const Table& Finish();

@@ -1,0 +1,1 @@
+owlpost_library(update owlpost::evaluate)
