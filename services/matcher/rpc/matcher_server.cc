@@ -33,7 +33,7 @@ class ChainOrderer {
  private:
   void Run(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    while (wake_.wait(lock, stop, [&] { return changed_; })) {
+    while (wake_.wait(lock, stop, [&] { return changed_; }) && !stop.stop_requested()) {
       for (bool ordered = false; !ordered && !stop.stop_requested();) {
         // More changes or events are likely to follow the last ones.
         const uint64_t requests = shard_.requests();
