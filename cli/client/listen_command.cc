@@ -130,7 +130,7 @@ absl::Status ListenToQuery(const ListenFlags& flags, const client::Client& clien
                            ListenOutput& output) {
   RETURN_IF_ERROR(flags.subscription.Check());
   ASSIGN_OR_RETURN(QueryText query, ReadQueryFile(flags.query, flags.subscription.base));
-  const client::Subscription subscription = flags.subscription.Make(query);
+  ASSIGN_OR_RETURN(const client::Subscription subscription, flags.subscription.Make(query));
   absl::StatusOr<client::Listener> listener = client.Subscribe(subscription);
   if (!listener.ok()) {
     return Relocate(listener.status(), subscription.name, query.place).value_or(listener.status());

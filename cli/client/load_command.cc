@@ -11,7 +11,7 @@ namespace {
 struct LoadFlags {
   std::vector<std::string> files;
   std::string graph;
-  InputFlags input;
+  InputFlags input = {.format_overrides_knowledge = true};
   ServerFlag server;
 };
 

@@ -49,12 +49,14 @@ absl::Status RunSubscribe(const SubscribeFlags& flags) {
   RETURN_IF_ERROR(flags.subscription.Check());
   std::vector<client::Subscription> subscriptions;
   std::vector<std::string> places;
+  const auto add = [&](QueryText& query) -> absl::Status {
+    if (!flags.inbox.empty()) query.inbox = flags.inbox;
+    ASSIGN_OR_RETURN(subscriptions.emplace_back(), flags.subscription.Make(query));
+    places.push_back(std::move(query.place));
+    return absl::OkStatus();
+  };
   for (const std::string& path : flags.paths) {
-    RETURN_IF_ERROR(ReadSubscriptions(path, flags.subscription.base, [&](QueryText& query) {
-      subscriptions.emplace_back(flags.subscription.Make(query)).inbox = flags.inbox;
-      places.push_back(std::move(query.place));
-      return absl::OkStatus();
-    }));
+    RETURN_IF_ERROR(ReadSubscriptions(path, flags.subscription.base, add));
   }
   ASSIGN_OR_RETURN(const client::Client client, flags.server.Connect());
   const auto changes = client.PutSubscriptions(subscriptions);
@@ -62,7 +64,8 @@ absl::Status RunSubscribe(const SubscribeFlags& flags) {
     PrintChanges(*changes);
     return absl::OkStatus();
   }
-  for (size_t i = 0; i < places.size(); ++i) {
+  // Backwards, as it is the later of two with one name that is at fault.
+  for (size_t i = places.size(); i-- > 0;) {
     if (auto error = Relocate(changes.status(), subscriptions[i].name, places[i])) return *error;
   }
   return changes.status();
@@ -80,13 +83,14 @@ absl::Status RunSubscriptions(const SubscriptionNames& flags) {
     return UsageError("give either names or --prefix, not both");
   }
   ASSIGN_OR_RETURN(const client::Client client, flags.server.Connect());
-  Listing listing(flags.output, {"name", "inbox", "payload", "query"});
+  const bool table = flags.output == "table";
+  std::vector<std::string> fields = {"name", "inbox", "payload", "query"};
+  if (!table) fields.emplace_back("base");  // So that `subscribe` can take the lines back.
+  Listing listing(flags.output, std::move(fields));
   const auto add = [&](const client::Subscription& one) {
-    const std::string query =
-        flags.output == "table"
-            ? absl::StrJoin(
-                  absl::StrSplit(one.query, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty()), " ")
-            : one.query;
+    if (!table) return listing.Add({one.name, one.inbox, NameOf(one.payload), one.query, one.base});
+    const std::string query = absl::StrJoin(
+        absl::StrSplit(one.query, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty()), " ");
     return listing.Add({one.name, one.inbox, NameOf(one.payload), query});
   };
   if (flags.names.empty()) RETURN_IF_ERROR(client.ListSubscriptions(flags.prefix, add));

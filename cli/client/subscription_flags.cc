@@ -8,7 +8,7 @@ namespace owlpost::cli {
 std::vector<Option> SubscriptionFlags::After(std::vector<Option> own) {
   own.insert(own.end(), {{.name = "--payload",
                           .target = &payload,
-                          .help = "What a notification carries besides its rows",
+                          .help = "What a notification carries besides its rows (default event)",
                           .value_name = "KIND",
                           .choices = {"event", "expanded", "none"}},
                          {.name = "--base",
@@ -22,13 +22,15 @@ absl::Status SubscriptionFlags::Check() const {
   return base.empty() ? absl::OkStatus() : At("--base", rdf::CheckIri(base));
 }
 
-client::Subscription SubscriptionFlags::Make(QueryText& query) const {
-  client::Subscription subscription{
-      .name = std::move(query.name), .query = std::move(query.text), .base = std::move(query.base)};
-  for (const client::Payload kind : {client::Payload::kExpanded, client::Payload::kNone}) {
-    if (payload == NameOf(kind)) subscription.payload = kind;
+absl::StatusOr<client::Subscription> SubscriptionFlags::Make(QueryText& query) const {
+  using enum client::Payload;
+  const std::string& wanted = payload.empty() ? query.payload : payload;
+  for (const client::Payload kind : {kEvent, kExpanded, kNone}) {
+    if (!wanted.empty() && wanted != NameOf(kind)) continue;
+    return client::Subscription{std::move(query.name), std::move(query.text),
+                                std::move(query.inbox), kind, std::move(query.base)};
   }
-  return subscription;
+  return InvalidArgument(query.place, ": the payload must be event, expanded or none");
 }
 
 std::string_view NameOf(client::Payload payload) {

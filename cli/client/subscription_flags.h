@@ -16,12 +16,12 @@ struct SubscriptionFlags {
 
   absl::Status Check() const;
 
-  // Takes the name, text and base out of `query`.
-  client::Subscription Make(QueryText& query) const;
+  // Takes all but the place out of `query`. A flag wins over what a file says.
+  absl::StatusOr<client::Subscription> Make(QueryText& query) const;
 
   friend bool operator==(const SubscriptionFlags&, const SubscriptionFlags&) = default;
 
-  std::string payload = "event";
+  std::string payload;
   std::string base;
 };
 

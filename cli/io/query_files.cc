@@ -70,6 +70,14 @@ absl::Status ParseSubscriptionLine(std::string_view line, size_t number,
   }
   query.name = name;
   query.text = text;
+  for (const auto& [key, field] :
+       {std::pair("inbox", &query.inbox), {"payload", &query.payload}, {"base", &query.base}}) {
+    std::string_view value;
+    if (json[key].get(value) == simdjson::INCORRECT_TYPE) {
+      return rdf::ErrorAt(line, 0, Cat("expected a string for \"", key, "\""), number);
+    }
+    *field = value;
+  }
   return absl::OkStatus();
 }
 
@@ -85,7 +93,7 @@ absl::Status ReadJsonLines(FileSource& source, const std::string& path, const st
     RETURN_IF_ERROR(At(shown, line.status()));
     if (line->empty()) return absl::OkStatus();
     RETURN_IF_ERROR(At(shown, ParseSubscriptionLine(*line, input.line_number(), parser, query)));
-    query.base = file_base;
+    if (query.base.empty() || !base.empty()) query.base = file_base;
     query.place.clear();
     Append(query.place, shown, ": line ", input.line_number(), " (", rdf::Excerpt(query.name), ")");
     RETURN_IF_ERROR(consume(query));

@@ -13,6 +13,10 @@ struct QueryText {
   std::string text;   // With no byte order mark, and with LF for a file's CRLF.
   std::string base;   // `base` if that was given, or else the file's own IRI.
   std::string place;  // To put before an error in the text: "hot.rq", "subs.jsonl: line 7 (hot)".
+
+  // What a line of a .jsonl file may add to its name and query, as it may a "base". Else empty.
+  std::string inbox;
+  std::string payload;
 };
 
 // Reads one query or update.

@@ -45,7 +45,7 @@ absl::Status SubscriptionDraft::Check(const v1::Subscription& subscription) cons
   if (inboxes_ == Inboxes::kNamedByUsers) {
     RETURN_IF_ERROR(CheckName("its inbox's name", subscription.inbox()));
   }
-  if (names_.contains(subscription.name())) return InvalidArgument("it is given twice");
+  if (names_.contains(subscription.name())) return InvalidArgument("its name is given twice");
   if (!v1::Payload_IsValid(subscription.payload())) {
     return InvalidArgument("its payload, ", subscription.payload(), ", is unknown");
   }

@@ -122,7 +122,7 @@ TEST_F(StoreTest, NamesTheSubscriptionThatItRefuses) {
       {"", kAny, "its name is empty"},
       {std::string(513, 'n'), kAny, "its name has 513 bytes"},
       {"a\nb", kAny, "its name has a control character"},
-      {"first", kAny, "subscription 'first': it is given twice"},
+      {"first", kAny, "subscription 'first': its name is given twice"},
       {"bad", "ASK {\n ?s ex:p ?o }", "subscription 'bad': line 2, column 5"},
       {"far", "ASK { SERVICE <urn:x> { ?s ?p ?o } }", "UNIMPLEMENTED"},
       {"long", kAny + std::string(1 << 20, ' '), "its query has"},
