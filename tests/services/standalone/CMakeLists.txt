@@ -1,1 +1,1 @@
-owlpost_test(standalone owlpost::test_server)
+owlpost_test(standalone owlpost::client_internal owlpost::test_server)

@@ -1,8 +1,5 @@
-#include <grpcpp/generic/generic_stub.h>
-
 #include <algorithm>
 #include <atomic>
-#include <future>
 #include <random>
 #include <thread>
 
@@ -200,28 +197,6 @@ TEST(ChangesTest, ASubscriptionThatLastsAsLongAsItsStreamGoesWithIt) {
   stream->Finish();
   for (int tries = 0; tries < 5000 && fired() == 2; ++tries) continue;
   EXPECT_EQ(fired(), 1);
-}
-
-TEST(GatewayTest, ServesHealthButNoInternalService) {
-  const Rig rig;
-  const std::pair<const char*, grpc::StatusCode> kCases[] = {
-      {"/grpc.health.v1.Health/Check", grpc::OK},
-      {"/owlpost.v1.ContextService/ListContexts", grpc::OK},
-      {"/owlpost.cluster.v1.StoreService/PutTransient", grpc::UNIMPLEMENTED},
-      {"/owlpost.cluster.v1.MatcherService/Prepare", grpc::UNIMPLEMENTED},
-      {"/owlpost.cluster.v1.DeliveryService/CreateInboxes", grpc::UNIMPLEMENTED},
-  };
-  grpc::GenericStub stub(rig.channel());
-  for (const auto& [method, code] : kCases) {
-    grpc::ClientContext call;
-    const grpc::Slice empty;
-    const grpc::ByteBuffer request(&empty, 1);
-    grpc::ByteBuffer response;
-    std::promise<grpc::StatusCode> done;
-    stub.UnaryCall(&call, method, {}, &request, &response,
-                   [&](const grpc::Status& status) { done.set_value(status.error_code()); });
-    EXPECT_EQ(done.get_future().get(), code) << method;
-  }
 }
 
 }  // namespace

@@ -262,11 +262,11 @@ TEST(PublishTest, PlainJsonFollowsTheRegisteredContext) {
     EXPECT_THAT(publish(), ElementsAre(HasSubstr("owlpost context put")));
   }
   ASSERT_OK(put(R"({"@context": {"a": "http://example.org/value"}})"));
-  EXPECT_THAT(publish(), ElementsAre(HasSubstr("'b'"), "e1 values i1"));
+  EXPECT_THAT(publish(), ElementsAre(HasSubstr("\"b\" is dropped"), "e1 values i1"));
   ASSERT_OK(put(R"({"@context": {"b": "http://example.org/value"}})"));
-  EXPECT_THAT(publish(), ElementsAre(HasSubstr("'a'"), "e1 values i2"));
+  EXPECT_THAT(publish(), ElementsAre(HasSubstr("\"a\" is dropped"), "e1 values i2"));
   rig.Restart();
-  EXPECT_THAT(publish(), ElementsAre(HasSubstr("'a'"), "e1 values i2"));
+  EXPECT_THAT(publish(), ElementsAre(HasSubstr("\"a\" is dropped"), "e1 values i2"));
 
   v1::DeleteContextRequest request;
   request.set_url("https://example.org/c");

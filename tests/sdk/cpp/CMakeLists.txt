@@ -1,0 +1,1 @@
+owlpost_test(client owlpost::client owlpost::test_server)
