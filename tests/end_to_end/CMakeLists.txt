@@ -1,0 +1,5 @@
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
+foreach(script IN LISTS scripts)
+  string(REPLACE _test.py "" name ${script})
+  owlpost_script_test(end_to_end_${name} ${script})
+endforeach()
