@@ -1,6 +1,7 @@
 #include "cli/client/commands.h"
 #include "cli/command_line.h"
 #include "cli/offline/commands.h"
+#include "cli/offline/query_command.h"
 #include "cli/serve/serve.h"
 
 int main(int argc, char** argv) {
@@ -10,6 +11,7 @@ int main(int argc, char** argv) {
       // With no server.
       cli::MatchCommand(),
       cli::ExpandCommand(),
+      cli::QueryCommand(),
       // The server, and its clients.
       cli::ServeCommand(),
       cli::LoadCommand(),

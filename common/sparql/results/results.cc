@@ -4,27 +4,13 @@
 #include "common/rdf/formats/writer.h"
 #include "common/sparql/results/json.h"
 #include "common/sparql/results/readable.h"
-#include "common/sparql/results/separated.h"
+#include "common/sparql/results/row_writer.h"
 
 namespace owlpost::sparql {
 namespace {
 
 rdf::Term TermOrUnbound(rdf::TermId id, const rdf::TermScope& terms) {
   return id == rdf::kNoTerm ? rdf::Term() : terms[id];
-}
-
-void AppendJsonDocument(const ResultRows& rows, std::string& out) {
-  out += R"({"head": {"vars": [)";
-  for (size_t column = 0; column < rows.names.size(); ++column) {
-    if (column > 0) out += ", ";
-    AppendJsonString(rows.names[column], out);
-  }
-  out += R"(]}, "results": {"bindings": [)";
-  for (size_t row = 0; row < rows.count; ++row) {
-    out += row > 0 ? ",\n  " : "\n  ";
-    AppendJsonRow(rows.names, rows[row], out);
-  }
-  out += rows.count > 0 ? "\n]}}\n" : "]}}\n";
 }
 
 ResultRows RowsOfGraph(const std::vector<rdf::Triple>& graph, const rdf::TermScope& terms) {
@@ -63,16 +49,9 @@ ResultRows ResolveRows(const Plan& plan, const Table& table, const rdf::TermScop
 
 void AppendRows(const ResultRows& rows, ResultFormat format, PrefixList prefixes,
                 std::string& out) {
-  switch (format) {
-    case ResultFormat::kJson:
-      return AppendJsonDocument(rows, out);
-    case ResultFormat::kCsv:
-      return AppendCsv(rows, out);
-    case ResultFormat::kTsv:
-      return AppendTsv(rows, out);
-    case ResultFormat::kTable:
-      return AppendReadableTable(rows, prefixes, out);
-  }
+  RowWriter writer(rows.names, format, prefixes, out);
+  for (size_t row = 0; row < rows.count; ++row) writer.Add(rows[row]);
+  writer.Finish();
 }
 
 void AppendBoolean(bool truth, ResultFormat format, std::string& out) {

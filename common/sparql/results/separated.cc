@@ -38,28 +38,31 @@ void AppendTsvCell(rdf::Term term, std::string& out) {
   }
 }
 
-void AppendLines(const ResultRows& rows, void (*append_cell)(rdf::Term, std::string&),
-                 char separator, std::string_view line_end, std::string& out) {
-  out += line_end;
-  for (size_t row = 0; row < rows.count; ++row) {
-    for (size_t column = 0; column < rows.names.size(); ++column) {
-      if (column > 0) out += separator;
-      if (const rdf::Term term = rows[row][column]; !term.empty()) append_cell(term, out);
-    }
-    out += line_end;
+void AppendLine(absl::Span<const rdf::Term> row, void (*append_cell)(rdf::Term, std::string&),
+                char separator, std::string_view line_end, std::string& out) {
+  for (size_t column = 0; column < row.size(); ++column) {
+    if (column > 0) out += separator;
+    if (!row[column].empty()) append_cell(row[column], out);
   }
+  out += line_end;
 }
 
 }  // namespace
 
-void AppendCsv(const ResultRows& rows, std::string& out) {
-  out += absl::StrJoin(rows.names, ",");
-  AppendLines(rows, AppendCsvCell, ',', "\r\n", out);
+void AppendCsvHeader(absl::Span<const std::string> names, std::string& out) {
+  Append(out, absl::StrJoin(names, ","), "\r\n");
 }
 
-void AppendTsv(const ResultRows& rows, std::string& out) {
-  if (!rows.names.empty()) Append(out, "?", absl::StrJoin(rows.names, "\t?"));
-  AppendLines(rows, AppendTsvCell, '\t', "\n", out);
+void AppendCsvRow(absl::Span<const rdf::Term> row, std::string& out) {
+  AppendLine(row, AppendCsvCell, ',', "\r\n", out);
+}
+
+void AppendTsvHeader(absl::Span<const std::string> names, std::string& out) {
+  Append(out, names.empty() ? "" : "?", absl::StrJoin(names, "\t?"), "\n");
+}
+
+void AppendTsvRow(absl::Span<const rdf::Term> row, std::string& out) {
+  AppendLine(row, AppendTsvCell, '\t', "\n", out);
 }
 
 }  // namespace owlpost::sparql

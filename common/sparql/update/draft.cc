@@ -5,6 +5,7 @@
 namespace owlpost::sparql {
 
 void Draft::Insert(const rdf::Quad& quad) {
+  has_triples_.erase(quad.graph);
   if (stated_.Contains(quad)) {
     removed_.erase(quad);
   } else if (added_.insert(quad).second) {
@@ -14,6 +15,7 @@ void Draft::Insert(const rdf::Quad& quad) {
 }
 
 void Draft::Erase(const rdf::Quad& quad) {
+  has_triples_.erase(quad.graph);
   if (stated_.Contains(quad)) {
     removed_.insert(quad);
   } else if (added_.erase(quad) > 0) {
@@ -117,7 +119,10 @@ bool Draft::ForEachNamedGraphWith(const rdf::Triple& pattern,
 }
 
 bool Draft::HasNamedGraph(rdf::TermId graph) const {
-  return graph != rdf::kNoTerm && !FindIn(graph, {}, [](const rdf::Triple&) { return false; });
+  if (graph == rdf::kNoTerm) return false;
+  const auto [entry, added] = has_triples_.try_emplace(graph);
+  if (added) entry->second = !FindIn(graph, {}, [](const rdf::Triple&) { return false; });
+  return entry->second;
 }
 
 }  // namespace owlpost::sparql

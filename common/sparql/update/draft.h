@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "common/rdf/graph/dataset.h"
 #include "common/rdf/graph/quad_set.h"
@@ -52,6 +53,9 @@ class Draft final : public rdf::Dataset {
   mutable rdf::MutableQuadSet added_index_;
   mutable std::vector<rdf::Quad> unindexed_;
   mutable std::optional<std::vector<rdf::TermId>> graphs_;
+
+  // Since the graph last changed. Finding out may mean passing over many removed quads.
+  mutable absl::flat_hash_map<rdf::TermId, bool> has_triples_;
 };
 
 }  // namespace owlpost::sparql
