@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 
+#include "common/rdf/dictionary.h"
 #include "common/rdf/graph/cow_set.h"
 #include "common/rdf/triple.h"
 
@@ -15,6 +17,10 @@ struct Statement {
 
   friend auto operator<=>(const Statement&, const Statement&) = default;
 };
+
+inline rdf::TermId InternAuthor(std::string_view name, rdf::Dictionary& dictionary) {
+  return name.empty() ? rdf::kNoTerm : dictionary.Intern(rdf::OwnedTerm::String(name));
+}
 
 // Who added each stated quad of one revision. It never changes, and copies are cheap.
 //

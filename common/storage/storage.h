@@ -47,6 +47,10 @@ class WriteBatch {
         {Operation::Kind::kDropRange, std::move(range.begin), std::move(range.end)});
   }
 
+  void Append(WriteBatch later) {
+    for (Operation& operation : later.operations_) operations_.push_back(std::move(operation));
+  }
+
   bool empty() const { return operations_.empty(); }
   const std::vector<Operation>& operations() const { return operations_; }
 

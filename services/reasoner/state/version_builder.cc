@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "common/base/status.h"
 
 namespace owlpost::reasoner {
@@ -23,6 +24,20 @@ void Encode(const Report& report, v1::ReasoningReport& out) {
   for (const Contradiction& found : report.contradictions) Encode(found, *out.add_contradictions());
 }
 
+// What is left of a history that starts from nothing. Each of its changes was net, so a quad's
+// removals cancel its earliest additions.
+std::vector<knowledge::Statement> Survivors(knowledge::Difference<knowledge::Statement> history) {
+  absl::flat_hash_map<rdf::Quad, uint32_t> removals;
+  for (const knowledge::Statement& removed : history.removed) ++removals[removed.quad];
+  std::erase_if(history.added, [&](const knowledge::Statement& added) {
+    const auto found = removals.find(added.quad);
+    if (found == removals.end()) return false;
+    if (--found->second == 0) removals.erase(found);
+    return true;
+  });
+  return std::move(history.added);
+}
+
 }  // namespace
 
 void Encode(const Contradiction& contradiction, v1::Contradiction& out) {
@@ -30,12 +45,11 @@ void Encode(const Contradiction& contradiction, v1::Contradiction& out) {
   out.set_message(contradiction.message);
 }
 
-VersionBuilder::VersionBuilder(rdf::Dictionary& dictionary, Mode mode)
-    : dictionary_(dictionary), reasoner_(dictionary, mode) {}
+VersionBuilder::VersionBuilder(rdf::Dictionary& dictionary, Mode mode, knowledge::Feed& feed)
+    : dictionary_(dictionary), revisions_(dictionary, mode, feed) {}
 
 absl::Status VersionBuilder::Add(const cluster::v1::FollowKnowledgeResponse& part) {
-  for (const std::string& graph : part.cleared_graphs()) cleared_.push_back(InternGraph(graph));
-  for (const auto& segment : part.segments()) RETURN_IF_ERROR(AddSegment(segment));
+  for (const auto& statements : part.statements()) RETURN_IF_ERROR(AddStatements(statements));
   for (const v1::Context& context : part.put_contexts()) {
     documents_[context.url()] = context.document();
     contexts_ = nullptr;
@@ -47,51 +61,46 @@ absl::Status VersionBuilder::Add(const cluster::v1::FollowKnowledgeResponse& par
   return absl::OkStatus();
 }
 
-absl::Status VersionBuilder::AddSegment(const cluster::v1::GraphSegment& segment) {
-  RETURN_IF_ERROR(terms_.Read(segment.terms()));
-  if (segment.added_size() % 3 != 0) return InvalidArgument("a graph's segment is malformed");
+absl::Status VersionBuilder::AddStatements(const cluster::v1::Statements& statements) {
+  RETURN_IF_ERROR(terms_.Read(statements.terms()));
+  const auto is_whole = [&](const auto& numbers, int width) {
+    return numbers.size() % width == 0 &&
+           std::ranges::all_of(numbers, [&](uint32_t number) { return number <= terms_.size(); });
+  };
+  const auto &removed = statements.removed(), &added = statements.added();
+  if (!is_whole(removed, 4) || !is_whole(added, 5)) {
+    return absl::DataLossError("the store's statements are malformed");
+  }
   std::vector<rdf::TermId> ids(terms_.size() + 1);
   for (uint32_t number = 1; number < ids.size(); ++number) {
     ids[number] = dictionary_.Intern(terms_[number]);
   }
-  const rdf::TermId graph = InternGraph(segment.graph());
-  for (int at = 0; at < segment.added_size(); at += 3) {
-    const rdf::Triple numbers = wire::TripleAt(segment.added(), at);
-    RETURN_IF_ERROR(terms_.CheckTriple(numbers));
-    added_.push_back({rdf::Renumber(numbers, ids), graph});
+  const auto quad_at = [&](const auto& numbers, int at) {
+    return rdf::Quad{rdf::Renumber(wire::TripleAt(numbers, at), ids), ids[numbers[at + 3]]};
+  };
+  for (int at = 0; at < removed.size(); at += 4) change_.removed.push_back({quad_at(removed, at)});
+  for (int at = 0; at < added.size(); at += 5) {
+    change_.added.push_back({quad_at(added, at), ids[added[at + 4]]});
   }
   return absl::OkStatus();
 }
 
-rdf::TermId VersionBuilder::InternGraph(std::string_view name) {
-  return name.empty() ? rdf::kNoTerm : dictionary_.Intern(rdf::Term::FromBytes(name));
-}
-
-rdf::Change VersionBuilder::TakeNetChange() {
-  rdf::Change change = {.added = std::exchange(added_, {})};
-  if (cleared_.empty()) return change;
-  const std::shared_ptr<const Snapshot> before = reasoner_.snapshot();
-  const rdf::QuadSet& stated = before->knowledge.stated;
-  std::ranges::sort(change.added);
-  for (const rdf::TermId graph : std::exchange(cleared_, {})) {
-    stated.Find(graph, {}, [&](const rdf::Triple& triple) {
-      const rdf::Quad quad = {triple, graph};
-      if (!std::ranges::binary_search(change.added, quad)) change.removed.push_back(quad);
-      return true;
-    });
+std::shared_ptr<const Version> VersionBuilder::Finish(
+    const cluster::v1::FollowKnowledgeResponse& last_part, v1::ReasoningReport& report) {
+  const cluster::v1::Commit& stored = last_part.commit();
+  const RevisionMaker::Commit commit = {last_part.revision(), stored.stamp(),
+                                        absl::FromUnixMicros(stored.time_micros()),
+                                        knowledge::InternAuthor(stored.author(), dictionary_)};
+  if (std::exchange(started_, true)) {
+    Encode(revisions_.Apply(std::exchange(change_, {}), commit), report);
+  } else {
+    Encode(revisions_.Start(Survivors(std::exchange(change_, {})), commit), report);
   }
-  std::erase_if(change.added, [&](const rdf::Quad& quad) { return stated.Contains(quad); });
-  return change;
-}
-
-std::shared_ptr<const Version> VersionBuilder::Finish(uint64_t revision,
-                                                      v1::ReasoningReport& report) {
-  Encode(reasoner_.Apply(TakeNetChange(), revision), report);
   if (contexts_ == nullptr) {
     contexts_ = std::make_shared<rdf::jsonld::ContextCache>(
         std::make_shared<rdf::jsonld::FixedContexts>(documents_));
   }
-  return std::make_shared<Version>(Version{reasoner_.snapshot(), contexts_});
+  return std::make_shared<Version>(Version{revisions_.snapshot(), contexts_});
 }
 
 }  // namespace owlpost::reasoner

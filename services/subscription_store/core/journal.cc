@@ -13,6 +13,10 @@ namespace {
 constexpr uint32_t kStoredFormat = 1;
 constexpr std::string_view kRevisionKey = "r";
 
+absl::Status StorageFailed(const absl::Status& cause) {
+  return absl::UnavailableError(Cat("storage failed: ", cause.message()));
+}
+
 }  // namespace
 
 absl::StatusOr<Journal> Journal::Open(storage::Store& storage, std::string_view name) {
@@ -38,9 +42,14 @@ absl::Status Journal::Write(storage::WriteBatch batch, uint64_t revision,
     landed();
   }
   if (written.ok()) return absl::OkStatus();
-  absl::Status failure = absl::UnavailableError(Cat("storage failed: ", written.message()));
+  absl::Status failure = StorageFailed(written);
   if (!stored.ok()) broken_ = failure;
   return failure;
+}
+
+absl::Status Journal::Stage(const storage::WriteBatch& batch) const {
+  const absl::Status written = partition_->Write(batch);
+  return written.ok() ? written : StorageFailed(written);
 }
 
 absl::StatusOr<uint64_t> Journal::StoredRevision() const {

@@ -10,8 +10,8 @@
 
 namespace owlpost::store {
 
-// A partition whose every write records the revision that it leads to. docs/server.md has the
-// stored format. partition() may be read at any time; the rest needs exclusive access.
+// A partition whose every write records the revision that it leads to. docs/storage.md has the
+// stored format. partition() and Stage() may be used at any time; the rest needs exclusive access.
 class Journal {
  public:
   static absl::StatusOr<Journal> Open(storage::Store& storage, std::string_view name);
@@ -23,6 +23,12 @@ class Journal {
   // though the write failed, with UNAVAILABLE. If it cannot be told, every later write fails too.
   absl::Status Write(storage::WriteBatch batch, uint64_t revision,
                      absl::FunctionRef<void()> landed);
+
+  // Why every Write() fails, or OK.
+  const absl::Status& broken() const { return broken_; }
+
+  // Writes and syncs a batch that leaves the revision as it is. Errors are UNAVAILABLE.
+  absl::Status Stage(const storage::WriteBatch& batch) const;
 
  private:
   explicit Journal(std::unique_ptr<storage::Partition> partition)

@@ -1,0 +1,1 @@
+owlpost_library(store_knowledge owlpost::formats owlpost::knowledge owlpost::store_core)
