@@ -1,1 +1,1 @@
-owlpost_library(storage owlpost::base RocksDB::rocksdb-shared)
+owlpost_library(storage owlpost::base RocksDB::rocksdb-shared ZLIB::ZLIB)

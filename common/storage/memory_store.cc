@@ -82,6 +82,18 @@ size_t MemoryStore::bytes() const {
   return total;
 }
 
+absl::Status MemoryStore::ScanAll(EntryVisitor visit) const {
+  std::unique_lock lock(mutex_);
+  const std::map<std::string, Contents> copy = partitions_;
+  lock.unlock();
+  for (const auto& [name, contents] : copy) {
+    for (const auto& [key, value] : contents.entries) {
+      if (!visit(name, key, value)) return absl::OkStatus();
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::unique_ptr<Partition>> MemoryStore::Acquire(std::string_view name) {
   const std::lock_guard lock(mutex_);
   return std::make_unique<Handle>(*this, name, partitions_[std::string(name)]);

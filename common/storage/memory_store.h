@@ -25,6 +25,8 @@ class MemoryStore final : public Store {
   // The size of all keys and values.
   size_t bytes() const;
 
+  absl::Status ScanAll(EntryVisitor visit) const override;
+
  private:
   class Handle;
   struct Contents {

@@ -107,6 +107,20 @@ class RocksDbStore final : public Store {
  public:
   explicit RocksDbStore(rocksdb::DB* db) : db_(db) {}
 
+  absl::Status ScanAll(EntryVisitor visit) const override {
+    rocksdb::ReadOptions options;
+    options.fill_cache = false;
+    const std::unique_ptr<rocksdb::Iterator> it(db_->NewIterator(options));
+    for (it->SeekToFirst(); it->Valid(); it->Next()) {
+      const std::string_view key = it->key().ToStringView();
+      const size_t name_size = key.find('\0');
+      if (!visit(key.substr(0, name_size), key.substr(name_size + 1), it->value().ToStringView())) {
+        break;
+      }
+    }
+    return FromRocksDb(it->status());
+  }
+
  private:
   absl::StatusOr<std::unique_ptr<Partition>> Acquire(std::string_view name) override {
     const std::lock_guard lock(mutex_);

@@ -2,6 +2,7 @@
 
 #include "absl/strings/numbers.h"
 #include "common/base/status.h"
+#include "common/storage/keys.h"
 
 namespace owlpost::storage {
 
@@ -13,6 +14,10 @@ KeyRange KeyRange::WithPrefix(std::string_view prefix) {
 }
 
 absl::StatusOr<std::unique_ptr<Partition>> Store::Open(std::string_view name, uint32_t format) {
+  ASSIGN_OR_RETURN(const RestoreRecord restore, ReadRestoreRecord());
+  if (restore.unfinished) {
+    return absl::FailedPreconditionError("a restore into this store was interrupted; run `owlpost restore` again");
+  }
   // A partition of its own keeps the record out of the caller's keys.
   ASSIGN_OR_RETURN(const std::unique_ptr<Partition> about, Acquire(Cat(name, "#about")));
   ASSIGN_OR_RETURN(const std::optional<std::string> recorded, about->Get("format"));
@@ -31,6 +36,27 @@ absl::StatusOr<std::unique_ptr<Partition>> Store::Open(std::string_view name, ui
     RETURN_IF_ERROR(about->Write(batch));
   }
   return Acquire(name);
+}
+
+absl::StatusOr<uint64_t> Store::RestoreMark() {
+  ASSIGN_OR_RETURN(const RestoreRecord restore, ReadRestoreRecord());
+  return restore.mark;
+}
+
+absl::StatusOr<Store::RestoreRecord> Store::ReadRestoreRecord() {
+  ASSIGN_OR_RETURN(const std::unique_ptr<Partition> partition, Acquire(kRestorePartition));
+  ASSIGN_OR_RETURN(const std::optional<std::string> mark, partition->Get("mark"));
+  if (!mark) return RestoreRecord();
+  return RestoreRecord{.unfinished = mark->empty(), .mark = ReadOrdered(*mark)};
+}
+
+absl::Status Store::WriteRestoreRecord(const RestoreRecord& record) {
+  ASSIGN_OR_RETURN(const std::unique_ptr<Partition> partition, Acquire(kRestorePartition));
+  std::string mark;
+  if (!record.unfinished) AppendOrdered(record.mark, mark);
+  WriteBatch batch;
+  batch.Put("mark", std::move(mark));
+  return partition->Write(batch);
 }
 
 }  // namespace owlpost::storage

@@ -79,6 +79,12 @@ class Partition {
 // All that a service keeps durably. Thread-safe. It must outlive its partitions.
 class Store {
  public:
+  // Returns whether to go on. The views last until it returns.
+  using EntryVisitor = absl::FunctionRef<bool(std::string_view partition, std::string_view key, std::string_view value)>;
+
+  // Holds what is known of the last restore, and is no part of a backup.
+  static constexpr std::string_view kRestorePartition = "#restore";
+
   virtual ~Store() = default;
 
   // Becomes the owner of the partition `name`, which starts empty, in a new epoch: from now on its
@@ -88,7 +94,24 @@ class Store {
   // recorded, and a partition in a newer format is refused with FAILED_PRECONDITION.
   absl::StatusOr<std::unique_ptr<Partition>> Open(std::string_view name, uint32_t format);
 
+  // Visits every partition as it was at one moment, without holding up their writers.
+  virtual absl::Status ScanAll(EntryVisitor visit) const = 0;
+
+  // A restore takes a store back in time, so numbers that it had given out are given out again. This
+  // is 0 if there has been none, and otherwise a random number below 2^52 that each one draws anew.
+  absl::StatusOr<uint64_t> RestoreMark();
+
  private:
+  friend class Restoration;
+
+  struct RestoreRecord {
+    bool unfinished = false;
+    uint64_t mark = 0;
+  };
+
+  absl::StatusOr<RestoreRecord> ReadRestoreRecord();
+  absl::Status WriteRestoreRecord(const RestoreRecord& record);
+
   virtual absl::StatusOr<std::unique_ptr<Partition>> Acquire(std::string_view name) = 0;
 };
 

@@ -34,7 +34,7 @@ class SharedClosure final : public matcher::KnowledgeSource {
 
 struct Server::State {
   explicit State(const Options& options)
-      : reasoner(dictionary, options.reasoning),
+      : reasoner(dictionary, options.reasoning, knowledge_feed),
         closure(reasoner),
         matcher(dictionary, closure, options.shards, options.limits) {}
 
@@ -43,7 +43,7 @@ struct Server::State {
       ASSIGN_OR_RETURN(embedded, storage::OpenRocksDbStore(options.data));
     }
     storage::Store& storage = options.storage != nullptr ? *options.storage : *embedded;
-    ASSIGN_OR_RETURN(store, store::StoreServer::Open(storage));
+    ASSIGN_OR_RETURN(store, store::StoreServer::Open(storage, dictionary, knowledge_feed));
     ASSIGN_OR_RETURN(notifier, notifier::NotifierServer::Open(storage));
     return absl::OkStatus();
   }
@@ -81,6 +81,7 @@ struct Server::State {
   }
 
   rdf::Dictionary dictionary;
+  knowledge::Feed knowledge_feed;  // May be followed once the reasoner has the knowledge.
   std::unique_ptr<storage::Store> embedded;
   std::unique_ptr<store::StoreServer> store;
   std::unique_ptr<notifier::NotifierServer> notifier;

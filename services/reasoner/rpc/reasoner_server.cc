@@ -17,8 +17,8 @@ namespace owlpost::reasoner {
 namespace api = cluster::v1;
 
 struct ReasonerServer::State {
-  State(rdf::Dictionary& dictionary, Mode mode)
-      : builder(dictionary, mode),
+  State(rdf::Dictionary& dictionary, Mode mode, knowledge::Feed& feed)
+      : builder(dictionary, mode, feed),
         pins([this](const api::WatchRevisionsRequest& news) { in_use.Push(news); }),
         service(dictionary, pins, peers) {}
 
@@ -26,7 +26,7 @@ struct ReasonerServer::State {
                      api::FollowKnowledgeRequest& answer) {
     RETURN_IF_ERROR(builder.Add(part));
     if (!part.last()) return absl::OkStatus();
-    pins.Add(builder.Finish(part.revision(), *answer.mutable_report()));
+    pins.Add(builder.Finish(part, *answer.mutable_report()));
     answer.set_applied(part.revision());
     api::PrepareRequest request;
     request.set_knowledge_revision(part.revision());
@@ -82,8 +82,8 @@ struct ReasonerServer::State {
   rpc::FollowerThread watching;
 };
 
-ReasonerServer::ReasonerServer(rdf::Dictionary& dictionary, Mode mode)
-    : state_(std::make_unique<State>(dictionary, mode)) {}
+ReasonerServer::ReasonerServer(rdf::Dictionary& dictionary, Mode mode, knowledge::Feed& feed)
+    : state_(std::make_unique<State>(dictionary, mode, feed)) {}
 
 ReasonerServer::~ReasonerServer() = default;
 

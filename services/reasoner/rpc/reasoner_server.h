@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "common/knowledge/feed.h"
 #include "common/rpc/channel.h"
 #include "services/reasoner/core/reasoner.h"
 
@@ -19,8 +20,8 @@ class ReasonerServer {
     std::shared_ptr<grpc::Channel> notifier;
   };
 
-  // `dictionary` must outlive it.
-  ReasonerServer(rdf::Dictionary& dictionary, Mode mode);
+  // It publishes each revision to `feed`. That and `dictionary` must outlive it.
+  ReasonerServer(rdf::Dictionary& dictionary, Mode mode, knowledge::Feed& feed);
 
   // Shut down the gRPC server first.
   ~ReasonerServer();

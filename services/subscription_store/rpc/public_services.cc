@@ -2,8 +2,6 @@
 
 #include "common/base/status.h"
 #include "common/rpc/status.h"
-#include "owlpost/v1/context.grpc.pb.h"
-#include "owlpost/v1/knowledge.grpc.pb.h"
 #include "owlpost/v1/subscription.grpc.pb.h"
 #include "services/subscription_store/rpc/peers.h"
 #include "services/subscription_store/rpc/read_parts.h"
@@ -89,69 +87,10 @@ class SubscriptionService final : public v1::SubscriptionService::Service {
   const Peers& peers_;
 };
 
-class KnowledgeService final : public v1::KnowledgeService::Service {
- public:
-  explicit KnowledgeService(KnowledgeTable& table) : table_(table) {}
-
-  grpc::Status Load(grpc::ServerContext*, grpc::ServerReader<v1::LoadRequest>* reader,
-                    v1::LoadResponse* response) override {
-    return rpc::Handle([&] {
-      LoadDraft draft(table_.ContextResolver());
-      RETURN_IF_ERROR(
-          ReadParts(*reader, [&](const v1::LoadRequest& part) { return draft.Add(part); }));
-      ASSIGN_OR_RETURN(*response, table_.Load(draft));
-      return absl::OkStatus();
-    });
-  }
-
- private:
-  KnowledgeTable& table_;
-};
-
-class ContextService final : public v1::ContextService::Service {
- public:
-  explicit ContextService(KnowledgeTable& table) : table_(table) {}
-
-  grpc::Status PutContext(grpc::ServerContext*, const v1::PutContextRequest* request,
-                          v1::PutContextResponse*) override {
-    return rpc::ToGrpc(table_.PutContext(request->context()));
-  }
-
-  grpc::Status GetContext(grpc::ServerContext*, const v1::GetContextRequest* request,
-                          v1::GetContextResponse* response) override {
-    return rpc::Handle([&] {
-      ASSIGN_OR_RETURN(*response->mutable_context(), table_.GetContext(request->url()));
-      return absl::OkStatus();
-    });
-  }
-
-  grpc::Status ListContexts(grpc::ServerContext*, const v1::ListContextsRequest*,
-                            v1::ListContextsResponse* response) override {
-    for (std::string& url : table_.ListContexts()) response->add_urls(std::move(url));
-    return grpc::Status::OK;
-  }
-
-  grpc::Status DeleteContext(grpc::ServerContext*, const v1::DeleteContextRequest* request,
-                             v1::DeleteContextResponse*) override {
-    return rpc::ToGrpc(table_.DeleteContext(request->url()));
-  }
-
- private:
-  KnowledgeTable& table_;
-};
-
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeSubscriptionService(Tables& tables, const Peers& peers) {
   return std::make_unique<SubscriptionService>(*tables.subscriptions, peers);
-}
-
-std::unique_ptr<grpc::Service> MakeKnowledgeService(Tables& tables) {
-  return std::make_unique<KnowledgeService>(*tables.knowledge);
-}
-
-std::unique_ptr<grpc::Service> MakeContextService(Tables& tables) {
-  return std::make_unique<ContextService>(*tables.knowledge);
 }
 
 }  // namespace owlpost::store

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "common/rpc/channel.h"
-#include "services/subscription_store/core/knowledge_table.h"
 #include "services/subscription_store/core/subscription_table.h"
+#include "services/subscription_store/knowledge/knowledge_table.h"
 
 namespace owlpost::store {
 
@@ -20,6 +20,7 @@ struct Tables {
 std::unique_ptr<grpc::Service> MakeSubscriptionService(Tables& tables, const Peers& peers);
 std::unique_ptr<grpc::Service> MakeKnowledgeService(Tables& tables);
 std::unique_ptr<grpc::Service> MakeContextService(Tables& tables);
+std::unique_ptr<grpc::Service> MakeBackupService(const storage::Store& storage);
 std::unique_ptr<grpc::Service> MakeStoreService(Tables& tables, const Peers& peers);
 
 }  // namespace owlpost::store

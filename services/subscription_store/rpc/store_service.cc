@@ -108,7 +108,7 @@ class StoreService final
     return rpc::Handle([&] {
       ASSIGN_OR_RETURN(const auto follower, tables_.knowledge->Follow());
       const auto heard = [&](const api::FollowKnowledgeRequest& request) {
-        tables_.knowledge->Report(request.applied(), request.report());
+        tables_.knowledge->Report(request.report());
         follower->Applied(request.applied());
       };
       return Converse(*call, *stream, *follower, heard, [&] {

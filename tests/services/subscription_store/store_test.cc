@@ -2,12 +2,9 @@
 
 #include <future>
 #include <map>
-#include <set>
 #include <thread>
 
-#include "common/rpc/wire/decode.h"
 #include "common/storage/memory_store.h"
-#include "services/subscription_store/core/knowledge_table.h"
 #include "services/subscription_store/core/subscription_table.h"
 #include "tests/support/status.h"
 
@@ -37,10 +34,8 @@ class StoreTest : public ::testing::Test {
 
   void Restart() {
     subscriptions_ = nullptr;
-    knowledge_ = nullptr;
     rollout_ = std::make_unique<Rollout>();
     subscriptions_ = *SubscriptionTable::Open(storage_, *rollout_);
-    knowledge_ = *KnowledgeTable::Open(storage_, *rollout_);
   }
 
   absl::StatusOr<SubscriptionTable::Outcome> Put(const Queries& queries,
@@ -67,39 +62,9 @@ class StoreTest : public ::testing::Test {
     return queries;
   }
 
-  absl::StatusOr<v1::LoadResponse> Load(const std::string& trig, const std::string& graph) {
-    v1::LoadRequest part;
-    part.set_graph(graph);
-    part.add_replace_graphs(graph);
-    part.mutable_document()->set_id("file");
-    part.mutable_document()->set_format(v1::FORMAT_TRIG);
-    part.mutable_document()->set_content(trig);
-    LoadDraft draft(knowledge_->ContextResolver());
-    RETURN_IF_ERROR(draft.Add(part));
-    return knowledge_->Load(draft);
-  }
-
-  // Each stored statement, as its encoded graph and object.
-  std::multiset<std::string> Objects() {
-    std::multiset<std::string> objects;
-    const auto follower = *knowledge_->Follow();
-    follower->Close();
-    while (const auto part = follower->Next()) {
-      for (const auto& segment : part->segments()) {
-        wire::TermList terms;
-        EXPECT_OK(terms.Read(segment.terms()));
-        for (int at = 2; at < segment.added_size(); at += 3) {
-          objects.insert(Cat(segment.graph(), " ", terms[segment.added(at)].bytes()));
-        }
-      }
-    }
-    return objects;
-  }
-
   storage::MemoryStore storage_;
   std::unique_ptr<Rollout> rollout_;
   std::unique_ptr<SubscriptionTable> subscriptions_;
-  std::unique_ptr<KnowledgeTable> knowledge_;
 };
 
 TEST_F(StoreTest, RepeatingASubscribeChangesNothingEvenAfterARestart) {
@@ -249,47 +214,6 @@ TEST_F(StoreTest, TransientSubscriptionsLeaveNothingBehind) {
   Restart();
   EXPECT_EQ(Snapshot(), (Queries{{"a", kAny}}));
   EXPECT_GT(Put({{"c", kAny}})->revision, revision);
-}
-
-TEST_F(StoreTest, ALoadReplacesOnlyItsOwnGraphs) {
-  ASSERT_OK(Load("<urn:s> <urn:p> 1 . <urn:named> { <urn:s> <urn:p> 2 }", "urn:a"));
-  ASSERT_OK(Load("<urn:s> <urn:p> 3", ""));
-  Restart();
-  const auto loaded = Load("<urn:s> <urn:p> 4, 5", "urn:a");
-  EXPECT_EQ(loaded->revision(), 3);
-  EXPECT_EQ(loaded->statements(), 2);
-  EXPECT_THAT(Objects(), ElementsAre(" i3", "Iurn:a i4", "Iurn:a i5", "Iurn:named i2"));
-  for (const char* graph : {"", "urn:a", "urn:named"}) ASSERT_OK(Load("", graph));
-  EXPECT_THAT(Objects(), IsEmpty());
-}
-
-TEST_F(StoreTest, BlankNodesKeepTheirLabelsAndBelongToTheirLoad) {
-  ASSERT_OK(Load("<urn:s> <urn:p> _:x", "urn:a"));
-  ASSERT_OK(Load("<urn:s> <urn:p> _:x", "urn:b"));
-  const std::multiset<std::string> objects = Objects();
-  ASSERT_THAT(objects, ElementsAre(HasSubstr(" Bk"), HasSubstr(" Bk")));
-  EXPECT_NE(objects.begin()->substr(6), objects.rbegin()->substr(6));
-  Restart();
-  EXPECT_EQ(Objects(), objects);
-
-  for (int time = 0; time < 2; ++time) ASSERT_OK(Load("_:g { <urn:s> <urn:p> 1 }", "urn:c"));
-  EXPECT_THAT(Objects(), SizeIs(3));
-}
-
-TEST_F(StoreTest, AFailedLoadIsWholeOrNothing) {
-  ASSERT_OK(Load("<urn:s> <urn:p> 1", "urn:a"));
-  EXPECT_THAT(Load("<urn:s> <urn:p> 2 .\n<urn:s> ?", "urn:a").status().ToString(),
-              HasSubstr("file: line 2"));
-  EXPECT_TRUE(absl::IsInvalidArgument(Load("", "urn:owlpost:event").status()));
-  EXPECT_TRUE(absl::IsInvalidArgument(Load("", "relative").status()));
-  storage_.FailWrite(1, Failure::kLost);
-  EXPECT_TRUE(absl::IsUnavailable(Load("<urn:s> <urn:p> 3", "urn:a").status()));
-  EXPECT_THAT(Objects(), ElementsAre("Iurn:a i1"));
-
-  storage_.FailWrite(1, Failure::kLanded);
-  EXPECT_TRUE(absl::IsUnavailable(Load("<urn:s> <urn:p> 4", "urn:a").status()));
-  ASSERT_OK(Load("<urn:s> <urn:p> 4", "urn:a"));
-  EXPECT_THAT(Objects(), ElementsAre("Iurn:a i4"));
 }
 
 }  // namespace
