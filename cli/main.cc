@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
       // The server, and its clients.
       cli::ServeCommand(),
       cli::LoadCommand(),
+      cli::GraphsCommand(),
+      cli::ExportCommand(),
       cli::SubscribeCommand(),
       cli::UnsubscribeCommand(),
       cli::SubscriptionsCommand(),
@@ -23,6 +25,8 @@ int main(int argc, char** argv) {
       cli::WatchCommand(),
       cli::InboxesCommand(),
       cli::ContextCommand(),
+      cli::BackupCommand(),
+      cli::RestoreCommand(),
   };
   return cli::RunCommandLine(commands, argc, argv);
 }

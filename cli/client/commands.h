@@ -6,6 +6,9 @@
 namespace owlpost::cli {
 
 Command LoadCommand();
+Command GraphsCommand();
+Command ExportCommand();
+Command BackupCommand();
 Command SubscribeCommand();
 Command UnsubscribeCommand();
 Command SubscriptionsCommand();

@@ -1,8 +1,8 @@
 #include "cli/client/commands.h"
 #include "cli/client/listing.h"
 #include "cli/client/server_flag.h"
+#include "cli/client/transaction_flags.h"
 #include "cli/command/input_options.h"
-#include "cli/output/report_printer.h"
 #include "common/rdf/lexical/iri.h"
 
 namespace owlpost::cli {
@@ -12,27 +12,13 @@ struct LoadFlags {
   std::vector<std::string> files;
   std::string graph;
   InputFlags input = {.format_overrides_knowledge = true};
+  client::TransactionOptions transaction;
   ServerFlag server;
 };
 
 // Standard input has no IRI, so its triples go to the unnamed graph.
 std::string GraphFor(const LoadFlags& flags, const std::string& path) {
   return !flags.graph.empty() || path == "-" ? flags.graph : rdf::FileIri(path);
-}
-
-void PrintLoadReport(const client::LoadReport& report) {
-  reasoner::Report problems{.missing_imports = report.missing_imports};
-  for (const auto& [kind, count, example] : report.unused) {
-    problems.unused.push_back({kind, count, example});
-  }
-  for (const auto& [rule, message] : report.contradictions) {
-    problems.contradictions.push_back({rule, message});
-  }
-  for (const std::string& warning : report.warnings) PrintMessage(Cat("warning: ", warning));
-  for (const std::string& line : DescribeProblems(problems)) PrintMessage(line);
-  PrintMessage(Cat("loaded ", Counted(report.statements, "statement"), " (revision ",
-                   report.revision, ": ", report.stated, " stated, ", report.closure,
-                   " with inferences)"));
 }
 
 absl::Status RunLoad(const LoadFlags& flags) {
@@ -48,8 +34,9 @@ absl::Status RunLoad(const LoadFlags& flags) {
     RETURN_IF_ERROR(files.ReadKnowledge(
         path, [&](const rdf::QuadBatch& part) { return loader.Add(part, graph, blank_scope); }));
   }
-  ASSIGN_OR_RETURN(const client::LoadReport report, loader.Commit());
-  PrintLoadReport(report);
+  ASSIGN_OR_RETURN(const client::LoadReport report, loader.Commit(flags.transaction));
+  for (const std::string& warning : report.warnings) PrintMessage(Cat("warning: ", warning));
+  PrintChangeReport(report, Cat("loaded ", Counted(report.statements, "statement")));
   return absl::OkStatus();
 }
 
@@ -62,14 +49,14 @@ Command LoadCommand() {
           .example = "owlpost load ontology.ttl building.ttl",
           .options = flags->server.After(WithInputOptions(
               flags->input,
-              {{.name = "FILE",
+              WithTransactionOptions(flags->transaction, {{.name = "FILE",
                 .target = &flags->files,
                 .help = "Files of knowledge, or - for standard input",
                 .required = true},
                {.name = "--graph",
                 .target = &flags->graph,
                 .help = "The graph that the triples replace, in place of each file's own IRI",
-                .value_name = "IRI"}})),
+                .value_name = "IRI"}}))),
           .run = [flags] { return RunLoad(*flags); }};
 }
 

@@ -17,7 +17,7 @@ namespace owlpost::cli {
 namespace {
 
 struct ServeFlags {
-  standalone::Options server = {.data = "owlpost-data"};
+  standalone::Options server = {.data = kDefaultDataFolder};
   uint64_t shards = 1;
   uint64_t max_rows = server.limits.rows;
   uint64_t max_steps = server.limits.steps;

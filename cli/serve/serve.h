@@ -4,6 +4,9 @@
 
 namespace owlpost::cli {
 
+inline constexpr char kDefaultDataFolder[] = "owlpost-data";
+
 Command ServeCommand();
+Command RestoreCommand();
 
 }  // namespace owlpost::cli

@@ -77,7 +77,7 @@ void Dispatcher::Attach(const Attachment& attachment) {
     if (inbox == nullptr) {
       status.Update(absl::NotFoundError(
           Cat("there is no inbox '", position.name, "'; a subscription that names it makes it")));
-    } else if (inbox->uid == position.uid) {
+    } else if (log_.PublicUid(*inbox) == position.uid) {
       status.Update(AcknowledgeInbox(*inbox, position.acknowledged));
     }
     if (!status.ok()) return Fail(reader, status);
@@ -86,7 +86,7 @@ void Dispatcher::Attach(const Attachment& attachment) {
     if (cursor.active()) {
       Activate(cursor);
     } else {
-      reader.unreported.push_back({index, inbox->uid, false});
+      reader.unreported.push_back({index, log_.PublicUid(*inbox), false});
     }
   }
   MarkReady(reader);
@@ -94,7 +94,7 @@ void Dispatcher::Attach(const Attachment& attachment) {
 
 void Dispatcher::Activate(Cursor& cursor) {
   cursor.next = cursor.inbox->acknowledged + 1;
-  cursor.reader->unreported.push_back({cursor.index, cursor.inbox->uid, true});
+  cursor.reader->unreported.push_back({cursor.index, log_.PublicUid(*cursor.inbox), true});
   MarkBehind(cursor);
 }
 

@@ -56,6 +56,10 @@ class InboxLog {
 
   const absl::Status& status() const { return status_; }
 
+  // The uid that clients see. A restored inbox gives out old sequence numbers again, so it must not
+  // pass for the one that they knew.
+  uint64_t PublicUid(const Inbox& inbox) const { return inbox.uid ^ options_.restore_mark; }
+
   // Null if it does not exist.
   Inbox* Find(std::string_view name);
   Inbox& FindOrCreate(std::string_view name);

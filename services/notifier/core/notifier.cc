@@ -123,6 +123,7 @@ Notifier::~Notifier() { Stop(); }
 absl::StatusOr<std::unique_ptr<Notifier>> Notifier::Open(storage::Store& store, Options options) {
   CHECK_INVARIANT(options.partitions > 0);
   ASSIGN_OR_RETURN(const uint64_t partitions, FixPartitionCount(store, options.partitions));
+  ASSIGN_OR_RETURN(options.restore_mark, store.RestoreMark());
   std::unique_ptr<Notifier> notifier(new Notifier(std::move(options)));
   for (uint64_t i = 0; i < partitions; ++i) {
     ASSIGN_OR_RETURN(auto partition, store.Open(Cat("inboxes/", i), kStoredFormat));

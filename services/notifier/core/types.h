@@ -31,6 +31,9 @@ struct Options {
   absl::Duration acknowledgement_delay = absl::Milliseconds(50);
 
   std::function<absl::Time()> clock = absl::Now;
+
+  // Notifier::Open() sets it to the store's RestoreMark().
+  uint64_t restore_mark = 0;
 };
 
 // Called once, on any thread, perhaps before the call that takes it returns. It must not block.

@@ -1,0 +1,1 @@
+owlpost_library(reasoner_reads owlpost::knowledge owlpost::wire)
