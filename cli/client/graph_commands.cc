@@ -85,14 +85,14 @@ Command GraphsCommand() {
                      .example = "owlpost graphs --output table",
                      .options = flags->server.After({OutputOption(flags->output)}),
                      .run = [flags] { return RunListGraphs(*flags); }};
-  const Command drop{.name = "drop",
-                     .summary = "Remove all the statements of some graphs",
-                     .example = "owlpost graphs drop https://example.org/old-plan",
-                     .options = flags->server.After(WithTransactionOptions(
-                         flags->transaction,
-                         {{.name = "IRI", .target = &flags->iris, .help = "Their names"},
-                          UnnamedOption(*flags)})),
-                     .run = [flags] { return RunDropGraphs(*flags); }};
+  const Command drop{
+      .name = "drop",
+      .summary = "Remove all the statements of some graphs",
+      .example = "owlpost graphs drop https://example.org/old-plan",
+      .options = flags->server.After(WithTransactionOptions(
+          flags->transaction,
+          {{.name = "IRI", .target = &flags->iris, .help = "Their names"}, UnnamedOption(*flags)})),
+      .run = [flags] { return RunDropGraphs(*flags); }};
   return {.name = "graphs",
           .summary = "List the server's graphs, or drop some",
           .example = list.example,

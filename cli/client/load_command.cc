@@ -49,14 +49,16 @@ Command LoadCommand() {
           .example = "owlpost load ontology.ttl building.ttl",
           .options = flags->server.After(WithInputOptions(
               flags->input,
-              WithTransactionOptions(flags->transaction, {{.name = "FILE",
-                .target = &flags->files,
-                .help = "Files of knowledge, or - for standard input",
-                .required = true},
-               {.name = "--graph",
-                .target = &flags->graph,
-                .help = "The graph that the triples replace, in place of each file's own IRI",
-                .value_name = "IRI"}}))),
+              WithTransactionOptions(
+                  flags->transaction,
+                  {{.name = "FILE",
+                    .target = &flags->files,
+                    .help = "Files of knowledge, or - for standard input",
+                    .required = true},
+                   {.name = "--graph",
+                    .target = &flags->graph,
+                    .help = "The graph that the triples replace, in place of each file's own IRI",
+                    .value_name = "IRI"}}))),
           .run = [flags] { return RunLoad(*flags); }};
 }
 

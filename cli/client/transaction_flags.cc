@@ -27,7 +27,8 @@ void PrintChangeReport(const client::ChangeReport& report, std::string_view summ
     problems.contradictions.push_back({rule, message});
   }
   for (const std::string& line : DescribeProblems(problems)) PrintMessage(line);
-  const std::string totals = Cat(": ", report.stated, " stated, ", report.closure, " with inferences");
+  const std::string totals =
+      Cat(": ", report.stated, " stated, ", report.closure, " with inferences");
   PrintMessage(Cat(summary, " (revision ", report.revision, report.was_repeat ? "" : totals, ")"));
 }
 

@@ -13,7 +13,8 @@ namespace owlpost::storage {
 
 // Hands over the file in pieces of at most 1 MiB. It holds the store as it was at one moment, as a
 // crash would have left it. An error from `write` is returned.
-absl::Status WriteBackup(const Store& store, absl::FunctionRef<absl::Status(std::string_view)> write);
+absl::Status WriteBackup(const Store& store,
+                         absl::FunctionRef<absl::Status(std::string_view)> write);
 
 // Fills a store that is empty and that no server is using; any other is FAILED_PRECONDITION.
 //

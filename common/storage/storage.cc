@@ -16,7 +16,8 @@ KeyRange KeyRange::WithPrefix(std::string_view prefix) {
 absl::StatusOr<std::unique_ptr<Partition>> Store::Open(std::string_view name, uint32_t format) {
   ASSIGN_OR_RETURN(const RestoreRecord restore, ReadRestoreRecord());
   if (restore.unfinished) {
-    return absl::FailedPreconditionError("a restore into this store was interrupted; run `owlpost restore` again");
+    return absl::FailedPreconditionError(
+        "a restore into this store was interrupted; run `owlpost restore` again");
   }
   // A partition of its own keeps the record out of the caller's keys.
   ASSIGN_OR_RETURN(const std::unique_ptr<Partition> about, Acquire(Cat(name, "#about")));

@@ -80,7 +80,8 @@ class Partition {
 class Store {
  public:
   // Returns whether to go on. The views last until it returns.
-  using EntryVisitor = absl::FunctionRef<bool(std::string_view partition, std::string_view key, std::string_view value)>;
+  using EntryVisitor = absl::FunctionRef<bool(std::string_view partition, std::string_view key,
+                                              std::string_view value)>;
 
   // Holds what is known of the last restore, and is no part of a backup.
   static constexpr std::string_view kRestorePartition = "#restore";
@@ -97,8 +98,9 @@ class Store {
   // Visits every partition as it was at one moment, without holding up their writers.
   virtual absl::Status ScanAll(EntryVisitor visit) const = 0;
 
-  // A restore takes a store back in time, so numbers that it had given out are given out again. This
-  // is 0 if there has been none, and otherwise a random number below 2^52 that each one draws anew.
+  // A restore takes a store back in time, so numbers that it had given out are given out again.
+  // This is 0 if there has been none, and otherwise a random number below 2^52 that each one draws
+  // anew.
   absl::StatusOr<uint64_t> RestoreMark();
 
  private:

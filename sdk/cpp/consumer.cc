@@ -75,7 +75,8 @@ class Consumer::State final : public NotificationStream {
     }
     Place& place = places_[state.inbox()];
     if (place.uid != 0 && place.uid != state.uid()) {
-      return absl::NotFoundError(Cat("the inbox '", place.name, "' was deleted and made anew, or restored from a backup"));
+      return absl::NotFoundError(
+          Cat("the inbox '", place.name, "' was deleted and made anew, or restored from a backup"));
     }
     place.uid = state.uid();
     if (!state.active() && !std::exchange(said_standing_by_, true)) {

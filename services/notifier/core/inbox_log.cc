@@ -341,8 +341,8 @@ std::vector<InboxSummary> InboxLog::List(const storage::KeyRange& names, size_t 
     const auto it = inboxes_.find(name);
     const Inbox& inbox = it == inboxes_.end() ? stored : *it->second;
     if (inbox.exists()) {
-      summaries.push_back({std::string(name), PublicUid(inbox), inbox.last_sequence, inbox.acknowledged,
-                           static_cast<uint32_t>(inbox.cursors.size())});
+      summaries.push_back({std::string(name), PublicUid(inbox), inbox.last_sequence,
+                           inbox.acknowledged, static_cast<uint32_t>(inbox.cursors.size())});
     }
     return summaries.size() < limit;
   }));

@@ -15,13 +15,15 @@ class QueryService final : public v1::QueryService::Service {
   grpc::Status ListGraphs(grpc::ServerContext*, const v1::ListGraphsRequest*,
                           grpc::ServerWriter<v1::ListGraphsResponse>* writer) override {
     return rpc::ToGrpc(reasoner::ListGraphs(
-        dictionary_, feed_, [&](const v1::ListGraphsResponse& part) { return writer->Write(part); }));
+        dictionary_, feed_,
+        [&](const v1::ListGraphsResponse& part) { return writer->Write(part); }));
   }
 
   grpc::Status Export(grpc::ServerContext*, const v1::ExportRequest* request,
                       grpc::ServerWriter<v1::ExportResponse>* writer) override {
-    return rpc::ToGrpc(reasoner::Export(*request, dictionary_, feed_,
-                                        [&](const v1::ExportResponse& part) { return writer->Write(part); }));
+    return rpc::ToGrpc(
+        reasoner::Export(*request, dictionary_, feed_,
+                         [&](const v1::ExportResponse& part) { return writer->Write(part); }));
   }
 
  private:

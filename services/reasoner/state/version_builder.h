@@ -11,7 +11,8 @@
 
 namespace owlpost::reasoner {
 
-// Turns the store's snapshot, and then its changes, into versions of the knowledge. Not thread-safe.
+// Turns the store's snapshot, and then its changes, into versions of the knowledge. Not
+// thread-safe.
 class VersionBuilder {
  public:
   // `dictionary` and `feed` must outlive it and its versions.

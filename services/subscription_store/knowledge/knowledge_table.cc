@@ -97,7 +97,9 @@ KnowledgeTable::KnowledgeTable(StatementLog log, Rollout& rollout, rdf::Dictiona
   rollout_.Committed(kKnowledge, log_.revision());
   checkpointing_ = std::jthread([this](const std::stop_token& stop) {
     std::unique_lock writing(writing_);
-    const auto is_due = [&] { return !stop.stop_requested() && log_.IsWasteful() && Latest().ok(); };
+    const auto is_due = [&] {
+      return !stop.stop_requested() && log_.IsWasteful() && Latest().ok();
+    };
     // A failure costs only disk, and writers hear of failing storage themselves.
     while (wasteful_.wait(writing, stop, is_due)) Checkpoint(writing, stop).IgnoreError();
   });
@@ -105,11 +107,12 @@ KnowledgeTable::KnowledgeTable(StatementLog log, Rollout& rollout, rdf::Dictiona
 
 absl::Status KnowledgeTable::ReadRecords() {
   Edit stored;
-  RETURN_IF_ERROR(log_.partition().Scan(
-      storage::KeyRange::WithPrefix(kContextPrefix), [&](std::string_view key, std::string_view value) {
-        stored.contexts.emplace(key.substr(kContextPrefix.size()), value);
-        return true;
-      }));
+  RETURN_IF_ERROR(log_.partition().Scan(storage::KeyRange::WithPrefix(kContextPrefix),
+                                        [&](std::string_view key, std::string_view value) {
+                                          stored.contexts.emplace(key.substr(kContextPrefix.size()),
+                                                                  value);
+                                          return true;
+                                        }));
   bool parsed = true;
   const auto read_blank_graphs = [&](std::string_view key, std::string_view value) {
     v1::Terms message;

@@ -34,7 +34,8 @@ class KnowledgeTable {
     v1::ReasoningReport report;
   };
 
-  // The arguments must outlive it. Some Follower must publish to `copy`, in the ids of `dictionary`.
+  // The arguments must outlive it. Some Follower must publish to `copy`, in the ids of
+  // `dictionary`.
   static absl::StatusOr<std::unique_ptr<KnowledgeTable>> Open(storage::Store& storage,
                                                               Rollout& rollout,
                                                               rdf::Dictionary& dictionary,

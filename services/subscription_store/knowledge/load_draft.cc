@@ -83,7 +83,8 @@ void LoadDraft::AddQuads(rdf::QuadBatch& batch, std::string_view scope, rdf::Ter
   rdf::LabelStoredBlanks(scope, batch);
   summary_.set_statements(summary_.statements() + batch.quads.size());
   std::vector<rdf::TermId> ids = {default_graph};
-  for (rdf::TermId id = 1; id <= batch.terms.size(); ++id) dictionary_.Prefetch(batch.terms.hash(id));
+  for (rdf::TermId id = 1; id <= batch.terms.size(); ++id)
+    dictionary_.Prefetch(batch.terms.hash(id));
   for (rdf::TermId id = 1; id <= batch.terms.size(); ++id) {
     ids.push_back(dictionary_.Intern(batch.terms[id], batch.terms.hash(id)));
   }

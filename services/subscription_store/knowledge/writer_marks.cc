@@ -50,14 +50,13 @@ absl::Status ExpireWriters(const storage::Partition& partition, int64_t now_micr
                            storage::WriteBatch& batch) {
   const int64_t oldest_kept = now_micros - absl::ToInt64Microseconds(absl::Hours(24));
   v1::Outcome outcome;
-  return partition.Scan(storage::KeyRange::WithPrefix(kWriterPrefix),
-                        [&](std::string_view key, std::string_view mark) {
-                          if (ReadMarkedOutcome(mark, outcome) &&
-                              outcome.time_micros() < oldest_kept) {
-                            batch.Delete(std::string(key));
-                          }
-                          return true;
-                        });
+  return partition.Scan(storage::KeyRange::WithPrefix(kWriterPrefix), [&](std::string_view key,
+                                                                          std::string_view mark) {
+    if (ReadMarkedOutcome(mark, outcome) && outcome.time_micros() < oldest_kept) {
+      batch.Delete(std::string(key));
+    }
+    return true;
+  });
 }
 
 }  // namespace owlpost::store

@@ -19,12 +19,15 @@ struct StoreServer::State {
 StoreServer::StoreServer() : state_(std::make_unique<State>()) {}
 StoreServer::~StoreServer() = default;
 
-absl::StatusOr<std::unique_ptr<StoreServer>> StoreServer::Open(storage::Store& storage, rdf::Dictionary& dictionary, const knowledge::Feed& copy) {
+absl::StatusOr<std::unique_ptr<StoreServer>> StoreServer::Open(storage::Store& storage,
+                                                               rdf::Dictionary& dictionary,
+                                                               const knowledge::Feed& copy) {
   std::unique_ptr<StoreServer> server(new StoreServer());
   State& state = *server->state_;
   Tables& tables = state.tables;
   ASSIGN_OR_RETURN(tables.subscriptions, SubscriptionTable::Open(storage, tables.rollout));
-  ASSIGN_OR_RETURN(tables.knowledge, KnowledgeTable::Open(storage, tables.rollout, dictionary, copy));
+  ASSIGN_OR_RETURN(tables.knowledge,
+                   KnowledgeTable::Open(storage, tables.rollout, dictionary, copy));
   state.subscriptions = MakeSubscriptionService(tables, state.peers);
   state.knowledge = MakeKnowledgeService(tables);
   state.contexts = MakeContextService(tables);
@@ -34,7 +37,8 @@ absl::StatusOr<std::unique_ptr<StoreServer>> StoreServer::Open(storage::Store& s
 }
 
 std::vector<grpc::Service*> StoreServer::public_services() {
-  return {state_->subscriptions.get(), state_->knowledge.get(), state_->contexts.get(), state_->backups.get()};
+  return {state_->subscriptions.get(), state_->knowledge.get(), state_->contexts.get(),
+          state_->backups.get()};
 }
 
 grpc::Service* StoreServer::internal_service() { return state_->internal.get(); }

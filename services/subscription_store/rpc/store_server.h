@@ -10,13 +10,15 @@
 
 namespace owlpost::store {
 
-// The subscription store's services: those of subscription.proto, knowledge.proto, context.proto and
-// backup.proto for clients, and owlpost.cluster.v1.StoreService for the other services.
+// The subscription store's services: those of subscription.proto, knowledge.proto, context.proto
+// and backup.proto for clients, and owlpost.cluster.v1.StoreService for the other services.
 class StoreServer {
  public:
-  // The arguments must outlive it. Transactions read `copy`, which is in the ids of `dictionary`, and
-  // which a follower of this store must keep current.
-  static absl::StatusOr<std::unique_ptr<StoreServer>> Open(storage::Store& storage, rdf::Dictionary& dictionary, const knowledge::Feed& copy);
+  // The arguments must outlive it. Transactions read `copy`, which is in the ids of `dictionary`,
+  // and which a follower of this store must keep current.
+  static absl::StatusOr<std::unique_ptr<StoreServer>> Open(storage::Store& storage,
+                                                           rdf::Dictionary& dictionary,
+                                                           const knowledge::Feed& copy);
 
   // Stop() it and shut down the gRPC servers first.
   ~StoreServer();
