@@ -1,1 +1,1 @@
-owlpost_library(reasoner_rpc owlpost::reasoner_batch owlpost::rpc)
+owlpost_library(reasoner_rpc owlpost::reasoner_batch owlpost::reasoner_reads owlpost::rpc)

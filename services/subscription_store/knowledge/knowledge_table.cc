@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 #include "common/base/random.h"
 #include "common/base/status.h"
+#include "common/rdf/jsonld/context_cache.h"
 #include "common/rdf/lexical/text.h"
 #include "common/rpc/wire/decode.h"
 #include "services/subscription_store/knowledge/statement_encoder.h"
