@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
       // The server, and its clients.
       cli::ServeCommand(),
       cli::LoadCommand(),
+      cli::UpdateCommand(),
       cli::GraphsCommand(),
       cli::ExportCommand(),
       cli::SubscribeCommand(),

@@ -6,6 +6,7 @@
 namespace owlpost::cli {
 
 Command LoadCommand();
+Command UpdateCommand();
 Command GraphsCommand();
 Command ExportCommand();
 Command BackupCommand();

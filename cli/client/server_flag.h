@@ -20,6 +20,19 @@ struct ServerFlag {
   std::string address{client::kDefaultAddress};
 };
 
+// How long the server may work on a query or an update.
+struct TimeoutFlag {
+  Option option() {
+    return {.name = "--timeout",
+            .target = &seconds,
+            .help = "How long the server may take; a minute by default",
+            .value_name = "SECONDS"};
+  }
+  absl::Duration duration() const { return absl::Seconds(seconds.value_or(0)); }
+
+  std::optional<double> seconds;
+};
+
 // Reads files with the server's registered contexts standing in for remote ones.
 absl::StatusOr<InputFiles> OpenInputs(const InputFlags& flags, const client::Client& client);
 

@@ -64,6 +64,7 @@ struct Server::State {
   absl::Status Listen(const gateway::ListenAddress& address) {
     std::vector<grpc::Service*> services = store->public_services();
     services.push_back(reasoner.service());
+    services.push_back(reasoner.query_service());
     services.push_back(notifier->public_service());
     ASSIGN_OR_RETURN(gateway, gateway::Gateway::Start(address, services));
     return absl::OkStatus();

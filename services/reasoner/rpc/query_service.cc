@@ -1,8 +1,10 @@
 #include "services/reasoner/rpc/query_service.h"
 
+#include "common/rpc/call_deadline.h"
 #include "common/rpc/status.h"
 #include "owlpost/v1/query.grpc.pb.h"
 #include "services/reasoner/reads/export.h"
+#include "services/reasoner/reads/query.h"
 
 namespace owlpost::reasoner {
 namespace {
@@ -11,6 +13,16 @@ class QueryService final : public v1::QueryService::Service {
  public:
   QueryService(rdf::Dictionary& dictionary, Mode mode, const knowledge::Feed& feed)
       : dictionary_(dictionary), mode_(mode), feed_(feed) {}
+
+  grpc::Status Query(grpc::ServerContext* call, const v1::QueryRequest* request,
+                     grpc::ServerWriter<v1::QueryResponse>* writer) override {
+    sparql::Allowance allowance(request->timeout_millis(), [call] { return call->IsCancelled(); });
+    // A client that stops reading must not keep the revision alive for ever.
+    const rpc::CallDeadline deadline(*call, allowance.deadline(), allowance.TimedOut());
+    return rpc::ToGrpc(
+        AnswerQuery(*request, feed_.Latest()->knowledge, dictionary_, mode_, allowance,
+                    [&](const v1::QueryResponse& part) { return writer->Write(part); }));
+  }
 
   grpc::Status ListGraphs(grpc::ServerContext*, const v1::ListGraphsRequest*,
                           grpc::ServerWriter<v1::ListGraphsResponse>* writer) override {

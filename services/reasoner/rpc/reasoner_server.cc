@@ -10,6 +10,7 @@
 #include "common/rpc/status.h"
 #include "owlpost/cluster/v1/store.grpc.pb.h"
 #include "services/reasoner/rpc/publish_service.h"
+#include "services/reasoner/rpc/query_service.h"
 #include "services/reasoner/state/version_builder.h"
 
 namespace owlpost::reasoner {
@@ -20,7 +21,8 @@ struct ReasonerServer::State {
   State(rdf::Dictionary& dictionary, Mode mode, knowledge::Feed& feed)
       : builder(dictionary, mode, feed),
         pins([this](const api::WatchRevisionsRequest& news) { in_use.Push(news); }),
-        service(dictionary, pins, peers) {}
+        service(dictionary, pins, peers),
+        queries(MakeQueryService(dictionary, mode, feed)) {}
 
   absl::Status Apply(const api::FollowKnowledgeResponse& part,
                      api::FollowKnowledgeRequest& answer) {
@@ -77,6 +79,7 @@ struct ReasonerServer::State {
   Pins pins;
   Peers peers;
   PublishService service;
+  std::unique_ptr<grpc::Service> queries;
   std::unique_ptr<api::StoreService::Stub> store;
   rpc::FollowerThread following;
   rpc::FollowerThread watching;
@@ -88,6 +91,7 @@ ReasonerServer::ReasonerServer(rdf::Dictionary& dictionary, Mode mode, knowledge
 ReasonerServer::~ReasonerServer() = default;
 
 grpc::Service* ReasonerServer::service() { return &state_->service; }
+grpc::Service* ReasonerServer::query_service() { return state_->queries.get(); }
 
 absl::Status ReasonerServer::FollowKnowledge(const Channels& channels) {
   state_->store = api::StoreService::NewStub(channels.store);

@@ -11,7 +11,8 @@
 
 namespace owlpost::reasoner {
 
-// Serves owlpost.v1.PublishService, and follows the store to keep the closure current.
+// Serves owlpost.v1.PublishService and QueryService, and follows the store to keep the closure
+// current.
 class ReasonerServer {
  public:
   struct Channels {
@@ -27,6 +28,7 @@ class ReasonerServer {
   ~ReasonerServer();
 
   grpc::Service* service();
+  grpc::Service* query_service();
 
   // Returns once it has the closure of the store's knowledge, and the shards are prepared for it.
   absl::Status FollowKnowledge(const Channels& channels);

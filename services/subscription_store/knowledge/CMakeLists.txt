@@ -1,1 +1,2 @@
-owlpost_library(store_knowledge owlpost::formats owlpost::knowledge owlpost::store_core)
+owlpost_library(store_knowledge
+  owlpost::formats owlpost::knowledge owlpost::store_core owlpost::update)

@@ -2,12 +2,14 @@
 
 #include "common/base/status.h"
 #include "common/rpc/status.h"
+#include "common/sparql/parse/parser.h"
 #include "common/storage/backup.h"
 #include "owlpost/v1/backup.grpc.pb.h"
 #include "owlpost/v1/context.grpc.pb.h"
 #include "owlpost/v1/knowledge.grpc.pb.h"
 #include "services/subscription_store/knowledge/load_draft.h"
 #include "services/subscription_store/knowledge/patch.h"
+#include "services/subscription_store/knowledge/update.h"
 #include "services/subscription_store/rpc/read_parts.h"
 #include "services/subscription_store/rpc/services.h"
 
@@ -32,6 +34,19 @@ class KnowledgeService final : public v1::KnowledgeService::Service {
           Transact(options, *response, [&](const Basis& basis) { return draft.TakeEdit(basis); }));
       response->set_revision(response->outcome().revision());
       return absl::OkStatus();
+    });
+  }
+
+  grpc::Status Update(grpc::ServerContext* call, const v1::UpdateRequest* request,
+                      v1::UpdateResponse* response) override {
+    return rpc::Handle([&] {
+      ASSIGN_OR_RETURN(const sparql::Update update,
+                       sparql::ParseUpdate(request->update(), request->base()));
+      return Transact(request->options(), *response, [&](const Basis& basis) {
+        sparql::Allowance allowance(request->timeout_millis(),
+                                    [call] { return call->IsCancelled(); });
+        return PlanUpdate(update, request->no_union(), basis, table_.dictionary(), allowance);
+      });
     });
   }
 
