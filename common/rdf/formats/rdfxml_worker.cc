@@ -8,12 +8,14 @@
 
 #include <algorithm>
 #include <csignal>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "common/base/strings.h"
 #include "common/rdf/formats/rdfxml_channel.h"
+#include "common/rdf/formats/rdfxml_survey.h"
 #include "common/rdf/term.h"
 
 namespace owlpost::rdf {
@@ -63,6 +65,7 @@ class RaptorWorker {
   RdfXmlChannel channel_{STDIN_FILENO};
   raptor_world* world_ = raptor_new_world();
   raptor_parser* parser_ = nullptr;
+  std::optional<RdfXmlSurvey> survey_;
   OwnedTerm term_;
 };
 
@@ -93,11 +96,14 @@ void RaptorWorker::Run() {
 }
 
 void RaptorWorker::Parse(const std::string& base, std::string_view document) {
+  const auto& fault = survey_.emplace(document).fault;
+  if (fault) Fail(fault->cause);
   // A label of ours starts with a digit, which no rdf:nodeID does.
   raptor_world_set_generate_bnodeid_parameters(world_, const_cast<char*>("0"), 1);
   parser_ = raptor_new_parser(world_, "rdfxml");
   raptor_uri* uri = raptor_new_uri(world_, reinterpret_cast<const unsigned char*>(base.c_str()));
   if (parser_ == nullptr || uri == nullptr) Fail("Raptor cannot start");
+  raptor_parser_set_option(parser_, RAPTOR_OPTION_ALLOW_BAGID, nullptr, 0);
   raptor_parser_set_option(parser_, RAPTOR_OPTION_NO_NET, nullptr, 1);
   raptor_parser_set_option(parser_, RAPTOR_OPTION_NO_FILE, nullptr, 1);
   raptor_parser_set_option(parser_, RAPTOR_OPTION_LOAD_EXTERNAL_ENTITIES, nullptr, 0);
@@ -120,16 +126,22 @@ void RaptorWorker::Parse(const std::string& base, std::string_view document) {
 }
 
 void RaptorWorker::OnStatement(const raptor_statement& statement) {
-  for (const raptor_term* term : {statement.subject, statement.predicate, statement.object}) {
-    Send(Kind::kTerm, ToTerm(*term).bytes());
+  Send(Kind::kTerm, ToTerm(*statement.subject).bytes());
+  Send(Kind::kTerm, ToTerm(*statement.predicate).bytes());
+  const Term object = ToTerm(*statement.object);
+  std::optional<OwnedTerm> attribute;
+  if (object.tag() == TermTag::kString) {
+    attribute = survey_->TakeAttribute(raptor_parser_get_locator(parser_)->line,
+                                       ViewOf(statement.predicate->value.uri), object.text());
   }
+  Send(Kind::kTerm, attribute ? attribute->term().bytes() : object.bytes());
 }
 
 // Raptor often logs an error and carries on, and only warns of some RDF that it leaves out.
 void RaptorWorker::OnLog(const raptor_log_message& message) {
   const std::string_view text = message.text;
-  const bool harmless = message.level < RAPTOR_LOG_LEVEL_ERROR;
-  if (!harmless) Fail(text);
+  const bool leaves_out = text.ends_with("skipping.") || text.ends_with("is forbidden.");
+  if (message.level >= RAPTOR_LOG_LEVEL_ERROR || leaves_out) Fail(text);
 }
 
 Term RaptorWorker::ToTerm(const raptor_term& term) {
@@ -156,7 +168,12 @@ void RaptorWorker::Send(Kind kind, std::string_view text) {
 }
 
 void RaptorWorker::Fail(std::string_view cause) {
-  Send(Kind::kError, met_external_entity ? "external XML entities are never read" : cause);
+  if (met_external_entity) cause = "external XML entities are never read";
+  if (survey_ && survey_->fault) {
+    channel_.Send({Kind::kError, survey_->fault->line, survey_->fault->column, cause});
+  } else {
+    Send(Kind::kError, cause);
+  }
   channel_.Flush();
   _exit(0);
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/base/status.h"
+#include "common/rdf/formats/event_spool.h"
 #include "common/rdf/formats/json_parser.h"
 #include "common/rdf/formats/line_parser.h"
 #include "common/rdf/formats/rdfxml_parser.h"
@@ -76,8 +77,13 @@ absl::Status ReadEvents(Input input, const ReadOptions& options, const EventOpti
     RETURN_IF_ERROR(AppendEvent(std::move(input), options, events.name, batch));
     return consume(batch);
   }
-  return events.streaming ? ParseAndFinish(input, options, StreamingEventSink(events, consume))
-                          : ParseAndFinish(input, options, GroupingEventSink(events, consume));
+  if (events.streaming) return ParseAndFinish(input, options, StreamingEventSink(events, consume));
+  // A bad statement could belong to any graph of the file, so none of them is safe to hand over.
+  const EventOptions all_or_nothing = {.name = events.name, .batch_size = events.batch_size};
+  EventSpool spool;
+  const auto keep = [&spool](const EventBatch& pieces) { return spool.Add(pieces); };
+  RETURN_IF_ERROR(ParseAndFinish(input, options, StreamingEventSink(all_or_nothing, keep)));
+  return spool.Replay(events, consume);
 }
 
 }  // namespace owlpost::rdf

@@ -9,23 +9,15 @@
 #include <string>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "common/base/status.h"
+#include "common/rdf/formats/serd_terms.h"
 #include "common/rdf/formats/turtle_scanner.h"
-#include "common/rdf/formats/validate.h"
-#include "common/rdf/lexical/iri.h"
 #include "common/rdf/lexical/text.h"
 
 namespace owlpost::rdf {
 namespace {
-
-std::string_view TextOf(const SerdNode& node) {
-  return {reinterpret_cast<const char*>(node.buf), node.n_bytes};
-}
-
-bool IsPresent(const SerdNode* node) { return node != nullptr && node->type != SERD_NOTHING; }
 
 std::string MessageOf(const SerdError& error) {
   char text[256] = "";
@@ -45,7 +37,7 @@ std::string MessageOf(const SerdError& error) {
   return Excerpt(message);
 }
 
-// Drives serd, and makes checked terms of its nodes. serd is given one byte at a time, which is the
+// Drives serd. It is given one byte at a time, which is the
 // only way to know where it is when it calls back, and to keep it from waiting for a full page.
 class SerdParser {
  public:
@@ -55,7 +47,7 @@ class SerdParser {
         sink_(sink),
         scanner_(options),
         first_line_(first_line),
-        base_(options.base) {}
+        terms_(options.base, line_based()) {}
 
   // Reads up to the end or to the first fault. Returns the input's or the sink's error.
   absl::Status Run();
@@ -76,7 +68,7 @@ class SerdParser {
   static size_t ReadByte(void* byte, size_t, size_t, void* self);
   bool NextToken();
   bool NextLines();
-  void SkipToNextGraph(bool in_braces);
+  void SkipToNextGraph(bool in_braces, bool had_statements);
 
   bool OnBase(const SerdNode& iri);
   bool OnPrefix(const SerdNode& name, const SerdNode& iri);
@@ -84,10 +76,6 @@ class SerdParser {
                    const SerdNode& object, const SerdNode* datatype, const SerdNode* language);
   bool EnterGraph(const SerdNode* graph);
   bool Update(Position& position, const SerdNode& node);
-  bool ToResource(const SerdNode& node, OwnedTerm& term);
-  bool ToLiteral(const SerdNode& node, const SerdNode* datatype, const SerdNode* language);
-  void ToBlank(std::string_view label, OwnedTerm& term);
-  bool Expand(const SerdNode& node);
   void ForgetPositions();
 
   bool line_based() const {
@@ -95,7 +83,7 @@ class SerdParser {
   }
   bool stopped() const { return !fault_.ok() || !error_.ok(); }
   bool Check(absl::Status status);
-  bool Spend(size_t bytes) { return budget_.Spend(bytes) || Fail(ExpansionBudget::kExceeded); }
+  bool Made(bool made) { return made || Fail(terms_.cause(), terms_.culprit()); }
 
   // Records the first fault, at the last `culprit` that was read or else where serd is.
   bool Fail(std::string_view cause, std::string_view culprit = "");
@@ -105,10 +93,10 @@ class SerdParser {
   const ReadOptions& options_;
   StatementSink& sink_;
   TurtleScanner scanner_;
-  ExpansionBudget budget_;
   absl::Status error_;  // The input's or the sink's.
   absl::Status fault_;  // The document's.
   size_t fault_offset_ = 0;
+  size_t retried_line_ = 0;
 
   std::string_view lines_;  // What the input last gave.
   size_t first_line_;       // The number of the first of them.
@@ -119,9 +107,7 @@ class SerdParser {
   std::string last_line_;
   size_t last_line_number_ = 1;
 
-  std::string base_;
-  absl::flat_hash_map<std::string, std::string> prefixes_;
-  std::string iri_;
+  SerdTerms terms_;
   Position graph_, subject_, predicate_;
   OwnedTerm object_;
   bool graph_announced_ = false;
@@ -168,8 +154,13 @@ absl::Status SerdParser::Run() {
 
 size_t SerdParser::ReadByte(void* byte, size_t, size_t, void* self) {
   auto& parser = *static_cast<SerdParser*>(self);
-  if (parser.token_.empty() && !parser.NextToken()) return 0;
+  const bool starts_token = parser.token_.empty();
+  if (starts_token && !parser.NextToken()) return 0;
   parser.cursor_ = parser.token_.data();
+  if (starts_token && parser.scanner_.ends_statement()) {
+    *static_cast<char*>(byte) = ' ';
+    return 1;
+  }
   *static_cast<char*>(byte) = parser.token_.front();
   parser.token_.remove_prefix(1);
   return 1;
@@ -186,7 +177,7 @@ bool SerdParser::NextToken() {
     return Fail(scanner_.fault());
   }
   if (token_[0] != '#' && !absl::ascii_isspace(token_[0])) {
-    between_statements_ = token_.back() == '.' || token_.back() == '}';
+    between_statements_ = scanner_.ends_statement() || token_.back() == '}';
   }
   return true;
 }
@@ -211,7 +202,7 @@ bool SerdParser::NextLines() {
   if (!Check(lines.status())) return false;
   lines_ = rest_ = *lines;
   cursor_ = lines_.data();
-  budget_.AddInput(lines_.size());
+  terms_.AddInput(lines_.size());
   ended_ = lines_.empty();
   return !ended_;
 }
@@ -221,16 +212,26 @@ absl::Status SerdParser::Recover() {
   const bool in_braces = scanner_.in_braces();
   scanner_ = TurtleScanner(options_);
   token_ = {};
-  graph_announced_ = graph_has_statements_ = false;
+  graph_announced_ = false;
   between_statements_ = true;
-  SkipToNextGraph(in_braces);
+  SkipToNextGraph(in_braces, std::exchange(graph_has_statements_, false));
   return error_;
 }
 
 // Quotes may be unbalanced here, so it goes by whole lines: a graph is taken to end with a line
 // that ends in '}', or before one that opens another.
-void SerdParser::SkipToNextGraph(bool in_braces) {
-  rest_ = lines_.substr(std::min(fault_offset_, lines_.size()));
+void SerdParser::SkipToNextGraph(bool in_braces, bool had_statements) {
+  const size_t offset = std::min(fault_offset_, lines_.size());
+  const size_t line_start = lines_.substr(0, offset).rfind('\n') + 1;
+  const size_t line_number = first_line_ + std::ranges::count(lines_.substr(0, offset), '\n');
+  // If the fault is the start of the next graph, the one before lacks its '}'.
+  const size_t mark = lines_.find_first_of("{}\"'\n", line_start);
+  if (had_statements && mark != lines_.npos && mark >= offset && lines_[mark] == '{' &&
+      std::exchange(retried_line_, line_number) != line_number) {
+    rest_ = lines_.substr(line_start);
+    return;
+  }
+  rest_ = lines_.substr(offset);
   for (bool first = true; !rest_.empty() || NextLines(); first = false) {
     const std::string_view line = rest_.substr(0, rest_.find('\n'));
     const bool opens = line.substr(0, line.find_first_of("\"'")).find('{') != line.npos;
@@ -243,18 +244,13 @@ void SerdParser::SkipToNextGraph(bool in_braces) {
 }
 
 bool SerdParser::OnBase(const SerdNode& iri) {
-  if (!Expand(iri)) return false;
-  base_ = iri_;
   ForgetPositions();
-  return true;
+  return Made(terms_.SetBase(iri));
 }
 
 bool SerdParser::OnPrefix(const SerdNode& name, const SerdNode& iri) {
-  // A prefix is half an IRI, so it is checked where it is used.
-  std::string& space = prefixes_[ToAbsl(TextOf(name))];
-  space = ResolveIri(base_, TextOf(iri));
   ForgetPositions();
-  return Spend(space.size());
+  return Made(terms_.SetPrefix(name, iri));
 }
 
 // After a directive, the same text may mean another IRI.
@@ -269,8 +265,8 @@ bool SerdParser::OnStatement(const SerdNode* graph, const SerdNode& subject,
                              const SerdNode* datatype, const SerdNode* language) {
   if (stopped() || !EnterGraph(graph)) return false;
   return Update(subject_, subject) && Update(predicate_, predicate) &&
-         (object.type == SERD_LITERAL ? ToLiteral(object, datatype, language)
-                                      : ToResource(object, object_)) &&
+         Made(object.type == SERD_LITERAL ? terms_.ToLiteral(object, datatype, language, object_)
+                                          : terms_.ToResource(object, object_)) &&
          Check(sink_.Add(subject_.recent, predicate_.recent, object_));
 }
 
@@ -291,79 +287,14 @@ bool SerdParser::EnterGraph(const SerdNode* graph) {
 
 bool SerdParser::Update(Position& position, const SerdNode& node) {
   if (node.type == position.type && TextOf(node) == position.text) {
-    return Spend(position.recent.term().bytes().size() / 8);  // Each batch will need a copy.
+    // Each batch will need a copy.
+    return Made(terms_.Spend(position.recent.term().bytes().size() / 8));
   }
   position.type = SERD_NOTHING;
-  if (!ToResource(node, position.recent.Replace())) return false;
+  if (!Made(terms_.ToResource(node, position.recent.Replace()))) return false;
   position.type = node.type;
   position.text = TextOf(node);
   return true;
-}
-
-bool SerdParser::ToResource(const SerdNode& node, OwnedTerm& term) {
-  if (node.type != SERD_BLANK) {
-    if (!Expand(node)) return false;
-    term.Set(TermTag::kIri, iri_);
-    return true;
-  }
-  ToBlank(TextOf(node), term);
-  const absl::Status status = ValidateTerm(term);
-  return status.ok() || Fail(FromAbsl(status.message()), TextOf(node));
-}
-
-// Gives labels back their spelling. Ours start with one '_', so a user's that does gets another.
-void SerdParser::ToBlank(std::string_view label, OwnedTerm& term) {
-  const bool numbered = label.size() > 1 && absl::ascii_isdigit(label[1]);
-  iri_ = label;
-  if (!line_based() && !label.empty()) {
-    if (label[0] == '_') iri_.insert(0, "_");
-    if (label[0] == 'b' && numbered) iri_[0] = '_';
-    if (label[0] == 'B' && numbered) iri_[0] = 'b';
-    if (label.starts_with("BB")) iri_.erase(0, 1);
-  }
-  term.Set(TermTag::kBlank, iri_);
-}
-
-bool SerdParser::ToLiteral(const SerdNode& node, const SerdNode* datatype,
-                           const SerdNode* language) {
-  const std::string_view text = TextOf(node);
-  if (!IsUtf8(text)) return Fail("the string is not valid UTF-8, or escapes a surrogate", text);
-  if (IsPresent(language)) {
-    const std::string_view tag = TextOf(*language);
-    if (!IsLanguageTag(tag)) return Fail(Cat("invalid language tag '", Excerpt(tag), "'"), tag);
-    object_.SetLangString(text, tag);
-  } else if (IsPresent(datatype)) {
-    if (!Expand(*datatype)) return false;
-    object_.SetTyped(text, iri_);
-  } else {
-    object_.Set(TermTag::kString, text);
-  }
-  return true;
-}
-
-// Puts the node's IRI in iri_.
-bool SerdParser::Expand(const SerdNode& node) {
-  const std::string_view text = TextOf(node);
-  if (node.type == SERD_CURIE) {
-    const size_t colon = text.find(':');
-    if (line_based() || colon == text.npos) {
-      return Fail(Cat("expected an IRI in <>, not '", Excerpt(text), "'"), text);
-    }
-    const auto it = prefixes_.find(ToAbsl(text.substr(0, colon)));
-    if (it == prefixes_.end()) {
-      return Fail(
-          Cat("unknown prefix '", Excerpt(text.substr(0, colon + 1)), "'; declare it with @prefix"),
-          text);
-    }
-    iri_.assign(it->second).append(text.substr(colon + 1));
-  } else if (HasScheme(text)) {
-    iri_ = text;
-  } else {
-    iri_ = ResolveIri(base_, text);
-    if (!Spend(base_.size())) return false;
-  }
-  if (!IsValidIri(iri_)) return Fail(FromAbsl(CheckIri(iri_).message()), text);
-  return Spend(iri_.size());
 }
 
 bool SerdParser::Check(absl::Status status) {

@@ -1,7 +1,7 @@
 #include "common/rdf/formats/sinks.h"
 
-#include <algorithm>
 #include <string>
+#include <utility>
 
 #include "common/base/status.h"
 #include "common/rdf/lexical/text.h"
@@ -19,6 +19,17 @@ std::string EventId(Term graph, const EventOptions& options) {
 bool IsFull(const EventBatch& batch, const EventOptions& options) {
   constexpr size_t kManyTriples = size_t{1} << 15;
   return batch.events.size() >= options.batch_size || batch.triples.size() >= kManyTriples;
+}
+
+void EndEventIn(EventBatch& batch, std::string id) {
+  const uint32_t begin = batch.events.empty() ? 0 : batch.events.back().end;
+  batch.events.push_back({std::move(id), begin, static_cast<uint32_t>(batch.triples.size())});
+}
+
+void CopyTriples(const TermTable& from, absl::Span<const Triple> triples, TermTable& to,
+                 std::vector<Triple>& copies) {
+  const auto copy = [&](TermId id) { return to.Intern(from[id], from.hash(id)); };
+  for (const auto& [s, p, o] : triples) copies.push_back({copy(s), copy(p), copy(o)});
 }
 
 absl::Status HandOver(EventBatch& batch, EventConsumer consume) {
@@ -47,63 +58,6 @@ absl::Status QuadSink::Finish() {
   part_.quads.clear();
   graph_id_ = kNoTerm;
   UseTable(part_.terms);
-  return absl::OkStatus();
-}
-
-absl::Status GroupingEventSink::SetGraph(Term graph) {
-  const size_t known = graphs_.size();
-  const size_t event = graphs_.Intern(graph) - 1;
-  if (event == known) {
-    if (held_.empty() || IsFull(held_.back().batch, options_)) {
-      held_.emplace_back().first_event = event;
-    }
-    Select(held_.back());
-    const auto end = static_cast<uint32_t>(current_->batch.triples.size());
-    current_->batch.events.push_back({EventId(graph, options_), end, end});
-  } else {
-    Select(*std::prev(std::ranges::upper_bound(held_, event, {}, &HeldBatch::first_event)));
-  }
-  event_ = event - current_->first_event;
-  return absl::OkStatus();
-}
-
-void GroupingEventSink::Select(HeldBatch& held) {
-  if (std::exchange(current_, &held) != &held) UseTable(held.batch.terms);
-}
-
-absl::Status GroupingEventSink::Store(const Triple& triple) {
-  EventBatch& batch = current_->batch;
-  if (event_ + 1 == batch.events.size()) {
-    batch.triples.push_back(triple);
-    ++batch.events.back().end;
-  } else {
-    current_->late.emplace_back(event_, triple);
-  }
-  return absl::OkStatus();
-}
-
-void GroupingEventSink::HeldBatch::MergeLateTriples() {
-  if (late.empty()) return;
-  std::ranges::stable_sort(late, {}, &std::pair<size_t, Triple>::first);
-  std::vector<Triple> merged;
-  auto next = late.begin();
-  for (size_t n = 0; n < batch.events.size(); ++n) {
-    EventBatch::Event& event = batch.events[n];
-    const absl::Span<const Triple> early = batch.TriplesOf(event);
-    event.begin = merged.size();
-    merged.insert(merged.end(), early.begin(), early.end());
-    for (; next != late.end() && next->first == n; ++next) merged.push_back(next->second);
-    event.end = merged.size();
-  }
-  batch.triples = std::move(merged);
-}
-
-absl::Status GroupingEventSink::Finish() {
-  graphs_ = TermTable();
-  for (; !held_.empty(); held_.pop_front()) {
-    held_.front().MergeLateTriples();
-    RETURN_IF_ERROR(consume_(held_.front().batch));
-  }
   return absl::OkStatus();
 }
 
@@ -139,18 +93,14 @@ absl::Status StreamingEventSink::Pause(bool graph_closed) {
 
 void StreamingEventSink::EndEvent() {
   if (std::exchange(state_, State::kBetweenEvents) != State::kInEvent) return;
-  const auto end = static_cast<uint32_t>(batch_.triples.size());
-  batch_.events.push_back({EventId(graph_, options_), EventBegin(), end});
+  EndEventIn(batch_, EventId(graph_, options_));
 }
 
 absl::Status StreamingEventSink::HandOverEndedEvents() {
   // An event that is still open moves to the next batch.
   EventBatch next;
-  const auto move = [&](TermId id) { return next.terms.Intern(batch_.terms[id]); };
-  for (size_t n = EventBegin(); n < batch_.triples.size(); ++n) {
-    const auto [s, p, o] = batch_.triples[n];
-    next.triples.push_back({move(s), move(p), move(o)});
-  }
+  CopyTriples(batch_.terms, absl::MakeSpan(batch_.triples).subspan(EventBegin()), next.terms,
+              next.triples);
   batch_.triples.resize(EventBegin());
   RETURN_IF_ERROR(HandOver(batch_, consume_));
   if (!next.triples.empty()) batch_ = std::move(next);

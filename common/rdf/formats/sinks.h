@@ -1,8 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
-#include <utility>
+#include <string>
 #include <vector>
 
 #include "common/rdf/formats/reader.h"
@@ -12,6 +11,13 @@
 namespace owlpost::rdf {
 
 bool IsFull(const EventBatch& batch, const EventOptions& options);
+
+// Makes an event of the triples that follow the batch's last one.
+void EndEventIn(EventBatch& batch, std::string id);
+
+// Appends `triples`, which are in the ids of `from`, to `copies`, in the ids of `to`.
+void CopyTriples(const TermTable& from, absl::Span<const Triple> triples, TermTable& to,
+                 std::vector<Triple>& copies);
 
 // Gives `batch` to `consume` unless it has no event, and leaves it empty.
 absl::Status HandOver(EventBatch& batch, EventConsumer consume);
@@ -50,35 +56,6 @@ class TripleSink : public StatementSink {
   }
 
   std::vector<Triple>& triples_;
-};
-
-// One event for each graph, wherever its statements are, in the order of the graphs' first ones.
-class GroupingEventSink : public StatementSink {
- public:
-  GroupingEventSink(const EventOptions& options, EventConsumer consume)
-      : options_(options), consume_(consume) {}
-
-  absl::Status SetGraph(Term graph) override;
-  absl::Status Finish();
-
- private:
-  struct HeldBatch {
-    void MergeLateTriples();
-
-    EventBatch batch;
-    size_t first_event = 0;
-    std::vector<std::pair<size_t, Triple>> late;  // By event: those met after it was left.
-  };
-
-  absl::Status Store(const Triple& triple) override;
-  void Select(HeldBatch& held);
-
-  const EventOptions& options_;
-  const EventConsumer consume_;
-  TermTable graphs_;  // The graph with the id n + 1 is event n.
-  std::deque<HeldBatch> held_;
-  HeldBatch* current_ = nullptr;
-  size_t event_ = 0;  // Within the current batch.
 };
 
 // One event for each run of statements in the same graph.

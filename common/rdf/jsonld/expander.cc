@@ -109,7 +109,6 @@ Expander::Result Expander::ExpandInNewGraph(const Object& object, const Place& p
 
 Expander::Result Expander::ExpandOpenObject(const Object& object, const Place& place) {
   if (object.keywords.Has(kValue)) return ExpandValueObject(object);
-  if (object.keywords.Has(kList) && place.is_floating) return Result::kNull;
   if (object.keywords.HasAny({kList, kSet})) return ExpandListOrSet(object, place);
   if (object.keywords == KeywordSet{kLanguage} && object.properties == 0) return Result::kNull;
   return ExpandNode(object, place);
@@ -162,6 +161,7 @@ Expander::Result Expander::ExpandListOrSet(const Object& object, const Place& pl
     Fail("invalid set or list object: beside @list or @set there can only be @index");
     return Result::kError;
   }
+  if (kind == kList && place.is_floating) return Result::kNull;
   Place inner = place;
   inner.from_map = inner.is_root = false;
   if (kind == kSet) return Expand(*entry.context, entry.value, inner);

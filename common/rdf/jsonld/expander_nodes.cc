@@ -72,8 +72,15 @@ bool Expander::ExpandReverseMap(const Entry& entry, const Node& node) {
 }
 
 bool Expander::ExpandProperty(const Entry& entry, const Node& node) {
-  const bool is_reverse = entry.key->term->is_reverse;
+  const TermDefinition& term = *entry.key->term;
+  const bool is_reverse = term.is_reverse;
   const TermId predicate = writer_.Predicate(*entry.key);
+  // Most of plain JSON is keys with one value each, which need none of what follows.
+  if (IsScalar(entry.value) && term.container == KeywordSet() && term.context.empty() &&
+      !is_reverse && !node.is_reversed) {
+    writer_.Add(node.id, predicate, ExpandValue(*entry.context, term, entry.value).id, node.graph);
+    return CheckLimits();
+  }
   const size_t first_item = items_.size();
   Place place = {.property = entry.key,
                  .graph = node.graph,

@@ -20,6 +20,10 @@ inline std::string_view StringOf(Json value) { return value.get_string().value_u
 inline JsonArray ArrayOf(Json value) { return value.get_array().value_unsafe(); }
 inline JsonObject ObjectOf(Json value) { return value.get_object().value_unsafe(); }
 
+inline bool IsScalar(Json value) {
+  return value.is_string() || value.is_number() || value.is_bool();
+}
+
 // Calls `visit`, which returns whether to go on, with each item of an array or with a lone value.
 template <typename Visit>
 bool ForEachItem(Json value, const Visit& visit) {

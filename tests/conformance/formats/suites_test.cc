@@ -26,10 +26,7 @@ testing::AssertionResult ReadsAsExpected(const test::SuiteCase& one) {
 
 TEST(FormatSuitesTest, RdfSyntax) {
   SKIP_WITHOUT_SHARED();
-  test::RunSuite(
-      test::ReadSuite("rdf-syntax"),
-      {{"rdf-xml/rdfms-xmllang-test006", "Raptor does not apply xml:lang to property attributes"}},
-      0.99, ReadsAsExpected);
+  test::RunSuite(test::ReadSuite("rdf-syntax"), {}, 0.99, ReadsAsExpected);
 }
 
 TEST(FormatSuitesTest, JsonLd) {

@@ -1,0 +1,1 @@
+owlpost_test(cli_io owlpost::cli_io owlpost::test_rdf)

@@ -1,0 +1,1 @@
+owlpost_test(formats owlpost::test_rdf)
