@@ -53,9 +53,8 @@ Lines Engine::Query(std::string_view query) {
   const std::shared_ptr<const reasoner::Snapshot> snapshot = reasoner_.snapshot();
   const rdf::EventGraph no_event;
   const rdf::World world(snapshot->knowledge, no_event, terms_);
-  sparql::Budget budget;
   sparql::Answer answer;
-  sparql::Evaluator().Run({&parsed.plan, constants.data(), &world, &terms_, kNow, &budget}, answer);
+  sparql::Evaluator().Run({&parsed.plan, constants.data(), &world, &terms_, kNow}, answer);
   return Show(answer);
 }
 

@@ -39,6 +39,7 @@ class Engine {
   // The labels of computed blank nodes are left out.
   std::string Show(absl::Span<const rdf::TermId> row) const;
 
+  rdf::Knowledge knowledge() const { return reasoner_.snapshot()->knowledge; }
   rdf::Dictionary& dictionary() { return dictionary_; }
   rdf::TermScope& terms() { return terms_; }
   matcher::Matcher& matcher() { return matcher_; }

@@ -20,7 +20,7 @@ using testing::UnorderedElementsAreArray;
 struct Fault {
   const char* knowledge;
   const char* event;
-  const char* query;     // Has # in place of one constant.
+  const char* query;  // Has # in place of one constant.
   const char* constant;
   const char* variants;  // The look-alikes' constant, with # in place of a number from 1000 on.
   Lines rows;
@@ -33,7 +33,8 @@ constexpr const char* kMarks =
 constexpr const char* kHours =
     ":a :opens '2031-06-01T23:00:00+09:00'^^xsd:dateTime ;"
     "   :shuts '2031-06-01T15:00:00Z'^^xsd:dateTime .";
-constexpr const char* kWords = ":a :word 'trem'@pt-BR . :b :word 'trem'@pt-br . :c :word 'trem'@pt .";
+constexpr const char* kWords =
+    ":a :word 'trem'@pt-BR . :b :word 'trem'@pt-br . :c :word 'trem'@pt .";
 constexpr const char* kMarksAreFunctional = ":mark a owl:FunctionalProperty .";
 
 // clang-format off

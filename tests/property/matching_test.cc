@@ -1,5 +1,6 @@
 // The reasoner and the matcher against the naive reference, while subscriptions and knowledge
-// change. Each repeat tries new seeds, so --gtest_repeat=100 searches a hundred times as far.
+// change. Each repeat tries new seeds, so --gtest_repeat=100 searches a hundred times as far,
+// and --gtest_random_seed=N starts somewhere else.
 
 #include <gtest/gtest.h>
 
@@ -7,8 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "common/base/strings.h"
+#include "tests/property/comparison.h"
+#include "tests/property/generators/random_data.h"
 #include "tests/property/generators/random_query.h"
-#include "tests/property/trial.h"
 
 namespace owlpost::test {
 namespace {
@@ -24,44 +27,91 @@ struct Scenario {
 
 void PrintTo(const Scenario& scenario, std::ostream* out) { *out << scenario.name; }
 
-void RunTrial(const Scenario& scenario, uint32_t seed, Tally& tally) {
-  constexpr reasoner::Mode kModes[] = {reasoner::Mode::kOwl, reasoner::Mode::kNone,
-                                       reasoner::Mode::kOwl, reasoner::Mode::kRdfs};
-  Trial trial(seed, kModes[seed % 4], scenario.methods, tally);
-  Dice& dice = trial.dice();
-  const auto subscribe = [&](int count) {
-    // Even a mixed trial repeats its templates, so that plans are shared.
-    const int templates = scenario.templates > 0 ? scenario.templates : scenario.subscriptions;
-    for (; count > 0; --count) {
-      trial.Subscribe(RandomTemplate(seed * 1000 + dice.Below(templates), scenario.depth));
-    }
-  };
+// One random history.
+class Trial {
+ public:
+  Trial(const Scenario& scenario, uint32_t seed, Tally& tally)
+      : scenario_(scenario), seed_(seed), tally_(tally) {}
 
-  // Knowledge starts small, so that predicates and classes gain their first facts under way.
-  const int axioms = dice.Below(4);
-  trial.ChangeKnowledge(0, axioms, dice.Below(3));
-  subscribe(scenario.subscriptions);
-  for (int round = 0; round < 5; ++round) {
-    for (int event = 0; event < 3; ++event) {
-      ASSERT_TRUE(trial.PublishAndCompare()) << "seed " << seed << ", round " << round;
+  testing::AssertionResult Run() {
+    // Knowledge starts small, so that predicates and classes gain their first facts under way.
+    ChangeKnowledge(0, 4, 3);
+    Subscribe(scenario_.subscriptions);
+    for (int round = 0; round < 5; ++round) {
+      if (testing::AssertionResult result = Publish(3); !result) return result;
+      const int churn = dice_.Below(scenario_.subscriptions * 19 / 20);
+      for (int n = 0; n < churn; ++n) both_.Unsubscribe(dice_.Below(both_.subscription_count()));
+      ChangeKnowledge(3, 2, 8);
+      if (testing::AssertionResult result = Publish(dice_.Below(2)); !result) return result;
+      Subscribe(churn);
     }
-    const int churn = dice.Below(scenario.subscriptions * 3 / 4);
-    for (int n = 0; n < churn; ++n) trial.UnsubscribeAtRandom();
-    const int removals = dice.Below(3), more_axioms = dice.Below(2);
-    trial.ChangeKnowledge(removals, more_axioms, dice.Below(8));
-    if (dice.Chance(30)) {
-      ASSERT_TRUE(trial.PublishAndCompare()) << "seed " << seed << ", after round " << round;
-    }
-    subscribe(churn);
+    return testing::AssertionSuccess();
   }
-}
+
+ private:
+  static constexpr reasoner::Mode kModes[] = {reasoner::Mode::kOwl, reasoner::Mode::kNone,
+                                              reasoner::Mode::kOwl, reasoner::Mode::kRdfs};
+
+  void Subscribe(int count) {
+    // Even a mixed trial repeats its templates, so that plans are shared.
+    const int templates = scenario_.templates > 0 ? scenario_.templates : scenario_.subscriptions;
+    for (; count > 0; --count) {
+      const uint32_t which = seed_ * 1009 + dice_.Below(templates);
+      both_.Subscribe(FillIn(RandomTemplate(which, scenario_.depth), dice_));
+      if (dice_.Chance(10)) both_.OrderSomeChains();
+    }
+  }
+
+  // Each number is a bound.
+  void ChangeKnowledge(int removals, int axioms, int facts) {
+    const std::vector<std::string> stored = both_.Knowledge();
+    std::vector<std::string> removed, added;
+    for (int n = stored.empty() ? 0 : dice_.Below(removals); n > 0; --n) {
+      removed.push_back(dice_.Pick(stored));
+    }
+    for (int n = dice_.Below(axioms); n > 0; --n) added.push_back(RandomAxiom(dice_));
+    for (int n = dice_.Below(facts); n > 0; --n) {
+      const std::string& fact = facts_.emplace_back(RandomAssertion(dice_));
+      added.push_back(Cat(dice_.Pick({"", ":g0", ":g0", ":g1"}), "{ ", fact, " }"));
+    }
+    both_.ChangeKnowledge(removed, added);
+  }
+
+  testing::AssertionResult Publish(int events) {
+    for (; events > 0; --events) {
+      std::vector<std::string> event(1 + dice_.Below(12));
+      for (std::string& statement : event) {
+        const bool restates = !facts_.empty() && dice_.Chance(15);
+        statement = restates ? dice_.Pick(facts_) : RandomEventStatement(dice_);
+      }
+      if (const auto disagreement = both_.Publish(event, tally_)) {
+        return testing::AssertionFailure()
+               << "seed " << seed_ << ", mode " << static_cast<int>(mode_) << "\n"
+               << disagreement->results << "\n\n"
+               << ShrinkAndDescribe(
+                      {mode_, scenario_.methods, both_.Knowledge(), event, disagreement->query});
+      }
+    }
+    return testing::AssertionSuccess();
+  }
+
+  const Scenario& scenario_;
+  const uint32_t seed_;
+  Tally& tally_;
+  const reasoner::Mode mode_ = kModes[seed_ % std::size(kModes)];
+  Dice dice_{seed_};
+  Comparison both_{mode_, scenario_.methods};
+  std::vector<std::string> facts_;
+};
 
 class MatchingTest : public testing::TestWithParam<Scenario> {};
 
 TEST_P(MatchingTest, AgreesWithTheNaiveReference) {
   static uint32_t seeds_used = 0;
   Tally tally;
-  for (int n = 0; n < GetParam().trials; ++n) RunTrial(GetParam(), ++seeds_used, tally);
+  for (int n = 0; n < GetParam().trials; ++n) {
+    EXPECT_TRUE(Trial(GetParam(), GTEST_FLAG_GET(random_seed) + seeds_used++, tally).Run());
+  }
   std::cout << GetParam().name << ": " << tally.compared << " compared, " << tally.matched
             << " matched, " << tally.matched_with_knowledge << " thanks to knowledge, "
             << tally.too_large << " too large\n";

@@ -16,7 +16,9 @@ class Dice {
   int Below(size_t limit) { return static_cast<int>(engine_() % limit); }
   bool Chance(int percent) { return Below(100) < percent; }
 
-  std::string Pick(const std::vector<std::string>& options) { return options[Below(options.size())]; }
+  std::string Pick(const std::vector<std::string>& options) {
+    return options[Below(options.size())];
+  }
 
  private:
   std::mt19937 engine_;

@@ -29,7 +29,8 @@ const std::map<std::string, std::vector<std::string>, std::less<>> kSorts = {
               "'oak tree'", "'cork oak'", "'elm'", "'Élan'", "'élan'@fr", "'İk'", "'a\u017Fh'",
               "'ash'", "'7'"}},
     {"fragment", {"'oak'", "'oa'", "'O'", "'k'", "''", "'oak t'", "'ak'@en", "'lan'", "'é'", "'É'",
-                  "'ash'", "'i'", "'7'", "'http://example.org/i'", "'/i1'"}},
+                  "'ash'", "'i'", "'7'", "'http://example.org/i'", "'/i1'",
+                  "'http://example.org/i1'"}},
     {"regex", {"'oak'", "'^oak$'", "'ash|elm'", "'(cork )?oak'", "'o.k'", "'élan'", "'as+h'", "'k$'",
                "'^\\\\w{3}$'", "'[Oo]ak'", "'i[0-2]'", "'x*'"}},
     {"flags", {"''", "'i'", "'i'", "'x'", "'q'"}},
@@ -61,8 +62,18 @@ std::string RandomAssertion(Dice& dice) {
   if (roll < 60) return FillIn(Cat(subject, " a {class} ."), dice);
   if (roll < 62) return FillIn(Cat(subject, " owl:sameAs {individual} ."), dice);
   if (roll < 64) return FillIn(Cat(subject, " :number {text} ."), dice);
+  if (roll < 65) return FillIn(Cat(subject, " :p2 {number} ."), dice);
   const std::string sort = dice.Pick({"number", "number", "time", "text", "text"});
   return FillIn(Cat(subject, " :", sort, " {", sort, "} ."), dice);
+}
+
+std::string RandomEventStatement(Dice& dice) {
+  if (dice.Chance(92)) return RandomAssertion(dice);
+  return FillIn(dice.Pick({":new {link} {individual} .", "{individual} {link} :new .",
+                           "{individual} :other {individual} .", "{individual} a :Other .",
+                           "{individual} :number 7.50 .", "{individual} :text 'OAK-ash-oak' .",
+                           "{class} rdfs:subClassOf {class} ."}),
+                dice);
 }
 
 std::string RandomAxiom(Dice& dice) {
@@ -81,6 +92,8 @@ std::string RandomAxiom(Dice& dice) {
           ":p3 owl:propertyChainAxiom ({link} {link}) .",
           "[owl:onProperty {link}; owl:someValuesFrom {class}] rdfs:subClassOf {class} .",
           "{class} rdfs:subClassOf [owl:onProperty {link}; owl:allValuesFrom {class}] .",
+          "{class} owl:equivalentClass [owl:onProperty {link}; owl:hasValue {individual}] .",
+          "[owl:onProperty :number; owl:hasValue 7] rdfs:subClassOf {class} .",
           "[owl:intersectionOf ({class} {class})] rdfs:subClassOf {class} .",
       }),
       dice);

@@ -17,6 +17,9 @@ std::string FillIn(std::string_view form, Dice& dice);
 // One statement about individuals. Their data properties are :number, :time and :text.
 std::string RandomAssertion(Dice& dice);
 
+// The same, or at times what only a publisher would state: a new term, or an axiom of no effect.
+std::string RandomEventStatement(Dice& dice);
+
 // One OWL 2 RL axiom.
 std::string RandomAxiom(Dice& dice);
 

@@ -37,12 +37,25 @@ std::string SortOf(const std::string& variable) {
 }
 
 // In these, $ is a variable and # a constant of its sort.
-const Names kTermTests = {"$ = #",          "$ != #",           "sameTerm($, #)", "$ IN (#, #, #)",
-                          "$ = # || # = $", "$ NOT IN (#, #)",  "BOUND($)",       "!BOUND($)",
-                          "!isBlank($)",    "$ IN (#, {text})", "STR($) = STR(#)"};
-const Names kOrderTests = {"$ < #",          "$ <= #",          "$ > #",           "$ >= #",
-                           "# < $",          "# >= $",          "$ >= # && $ < #", "$ = #",
-                           "$ < # || $ > #", "$ >= # && $ <= #", "!($ < #)",       "$ + 1 > #"};
+const Names kTermTests = {"$ = #",
+                          "$ != #",
+                          "sameTerm($, #)",
+                          "$ IN (#, #, #)",
+                          "$ = # || # = $",
+                          "$ NOT IN (#, #)",
+                          "BOUND($)",
+                          "!BOUND($)",
+                          "!isBlank($)",
+                          "$ IN (#, {text})",
+                          "STR($) = STR(#)",
+                          "STR($) = {fragment}",
+                          "$ IN ()",
+                          "isIRI($)",
+                          "$"};
+const Names kOrderTests = {
+    "$ < #",    "$ <= #",          "$ > #",          "$ >= #",         "# < $",
+    "# >= $",   "$ >= # && $ < #", "$ = #",          "$ < # || $ > #", "$ >= # && $ <= #",
+    "!($ < #)", "$ + 1 > #",       "$ = # || $ > #", "$ > NOW()",      "DATATYPE($) = DATATYPE(#)"};
 const Names kTextTests = {"STRSTARTS($, {fragment})",
                           "STRSTARTS(STR($), {fragment})",
                           "STRSTARTS(LCASE($), {fragment})",
@@ -54,13 +67,24 @@ const Names kTextTests = {"STRSTARTS($, {fragment})",
                           "REGEX(LCASE($), {regex}, {flags})",
                           "STR($) = {text}",
                           "LANG($) = 'en'",
+                          "STRENDS(LCASE($), {fragment})",
+                          "CONTAINS({text}, $)",
+                          "CONTAINS(UCASE($), {fragment})",
+                          "!CONTAINS($, {fragment})",
+                          "CONTAINS($, {fragment}) && REGEX($, {regex}, 'i')",
                           "$ >= {text}"};
 const Names kResults = {"$", "STRLEN(STR($))", "$ + 1", "COALESCE($, #)", "IF($ = #, 7, 1/0)", "#"};
 
 // Sums of doubles and GROUP_CONCAT depend on the order of their values, so these avoid showing it.
-const Names kAggregates = {"COUNT(*)",          "COUNT(DISTINCT *)",    "COUNT($)",
-                           "COUNT(DISTINCT $)", "MIN($)",               "MAX($)",
-                           "SAMPLE($)",         "SUM(xsd:integer($))",  "AVG(STRLEN(STR($)))",
+const Names kAggregates = {"COUNT(*)",
+                           "COUNT(DISTINCT *)",
+                           "COUNT($)",
+                           "COUNT(DISTINCT $)",
+                           "MIN($)",
+                           "MAX($)",
+                           "SAMPLE($)",
+                           "SUM(xsd:integer($))",
+                           "AVG(STRLEN(STR($)))",
                            "STRLEN(GROUP_CONCAT(DISTINCT STR($); SEPARATOR='--'))"};
 
 // C++ leaves the order of arguments open, so each choice is made in a statement of its own.
@@ -71,6 +95,7 @@ class TemplateWriter {
   std::string Query(int depth) {
     const int roll = dice_.Below(100);
     if (roll < 80) return Select(depth, false);
+    if (roll < 82) return Cat("CONSTRUCT WHERE { ", Triple(false), "}");
     const std::string where = Group(depth);
     if (roll < 90) return "ASK " + where;
     const std::string subject = AnyVariable();
@@ -82,6 +107,7 @@ class TemplateWriter {
   std::string Select(int depth, bool nested) {
     Names outside = std::exchange(used_, {});
     const std::string where = Group(depth);
+    const std::string values = depth > 0 && dice_.Chance(4) ? " " + Values() : "";
     const bool plain = dice_.Chance(nested ? 0 : 55);
     std::string head = "*", tail;
     if (!plain) {
@@ -95,9 +121,8 @@ class TemplateWriter {
       if (sliced) tail += dice_.Pick({" LIMIT 1", " LIMIT 2", " OFFSET 1", " LIMIT 2 OFFSET 1"});
       used_ = columns;
     }
-    if (depth > 0 && dice_.Chance(4)) tail += " " + Values();
     used_.insert(used_.end(), outside.begin(), outside.end());
-    return Cat("SELECT ", head, " WHERE ", where, tail);
+    return Cat("SELECT ", head, " WHERE ", where, tail, values);
   }
 
   std::string Projection(Names& columns, std::string& tail) {
@@ -191,7 +216,8 @@ class TemplateWriter {
     const std::string first = AnyVariable();
     const std::string second = AnyVariable();
     if (first == second || dice_.Chance(60)) {
-      return About(first, {"VALUES $ { # # # } ", "VALUES $ { # # # # # } ", "VALUES $ { # UNDEF } "});
+      return About(first,
+                   {"VALUES $ { # # # } ", "VALUES $ { # # # # # } ", "VALUES $ { # UNDEF } "});
     }
     const std::string a = SortOf(first), b = SortOf(second);
     return Cat("VALUES (", first, " ", second, ") { (", a, " ", b, ") (", a, " UNDEF) (", a, " ", b,
@@ -199,8 +225,8 @@ class TemplateWriter {
   }
 
   std::string Graph(int depth) {
-    const std::string name = dice_.Pick({"<urn:owlpost:event>", "<urn:owlpost:event>",
-                                         "<urn:owlpost:knowledge>", "{graph}", "?g"});
+    const std::string name = dice_.Pick(
+        {"<urn:owlpost:event>", "<urn:owlpost:event>", "<urn:owlpost:knowledge>", "{graph}", "?g"});
     if (name == "?g") used_.push_back(name);
     return Cat("GRAPH ", name, " ", Inner(depth));
   }
@@ -214,7 +240,9 @@ class TemplateWriter {
     const int roll = dice_.Below(100);
     if (depth > 0 && roll < 15) {
       const std::string exists = Exists(depth - 1);
-      return Cat(dice_.Chance(25) ? "!" : "", exists, " || ", Condition(0));
+      const std::string form =
+          dice_.Pick({"$ || #", "$ || #", "!$ || #", "$ && #", "!($ && #)", "IF(#, $, true)"});
+      return absl::StrReplaceAll(form, {{"$", exists}, {"#", Cat("(", Condition(0), ")")}});
     }
     // Values are the more interesting, so an individual gets passed over once.
     std::string variable = AnyVariable();
@@ -243,6 +271,10 @@ class TemplateWriter {
     }
     if (roll < 53) return Cat(subject, " a owl:Thing . ");
     if (roll < 55) return Cat(subject, " owl:sameAs ", End(Named("?i", 4), 70), " . ");
+    if (roll < 57) {
+      used_.push_back("?c0");
+      return Cat(subject, " a ?c0 . ?c0 rdfs:subClassOf {class} . ");
+    }
     if (roll < 72) return Cat(subject, " a ", End(Named("?c", 1), 25), " . ");
     if (roll < 85) return Cat(subject, " :number ", End(Named("?n", 2), 92), " . ");
     if (roll < 90) return Cat(subject, " :time ", End(Named("?w", 2), 92), " . ");
@@ -250,7 +282,8 @@ class TemplateWriter {
   }
 
   std::string Path(int depth) {
-    if (depth == 0) return dice_.Pick({"{link}", "{link}", "{link}", "^{link}", "!({link}|a)", "a"});
+    if (depth == 0)
+      return dice_.Pick({"{link}", "{link}", "{link}", "^{link}", "!({link}|a)", "a"});
     const std::string first = Path(dice_.Below(depth));
     switch (dice_.Below(4)) {
       case 0:
