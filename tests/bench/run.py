@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import engine
 import matching
+import server
 from measure import Settings
 
 BENCHMARKS: dict[str, Callable[[Settings], None]] = {
@@ -14,6 +15,7 @@ BENCHMARKS: dict[str, Callable[[Settings], None]] = {
     "stages": engine.stages,
     "scale": engine.scale,
     "others": engine.others,
+    "server": server.through_a_server,
 }
 
 
