@@ -64,9 +64,12 @@ absl::Status ParseSubscriptionLine(std::string_view line, size_t number,
   ASSIGN_OR_RETURN(const rdf::jsonld::Json json, parser.Parse(line, number));
   std::string_view name;
   std::string_view text;
-  if (json["name"].get(name) != simdjson::SUCCESS || name.empty() ||
-      json["query"].get(text) != simdjson::SUCCESS) {
-    return rdf::ErrorAt(line, 0, R"(expected {"name": "...", "query": "..."})", number);
+  const bool named = json["name"].get(name) == simdjson::SUCCESS && !name.empty();
+  if (!named || json["query"].get(text) != simdjson::SUCCESS) {
+    return rdf::ErrorAt(line, 0,
+                        Cat("it has no text under \"", named ? "query" : "name",
+                            R"("; each line is {"name": "...", "query": "..."})"),
+                        number);
   }
   query.name = name;
   query.text = text;

@@ -32,6 +32,9 @@ class Outliner {
       return text_[at_++] == '{' ? Object(depth + 1) : Array(depth + 1);
     }
     if (Peek() == '"') return String();
+    if (IsAt("NaN") || IsAt("Infinity") || IsAt("-Infinity")) {
+      return Fail("JSON has no NaN or Infinity; write null, or a string");
+    }
     if (Peek() == '-' || (Peek() >= '0' && Peek() <= '9')) return Number();
     return Take("true") || Take("false") || Take("null") || Fail("expected a JSON value");
   }
@@ -118,8 +121,10 @@ class Outliner {
     return at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
   }
 
+  bool IsAt(std::string_view word) const { return text_.substr(at_).starts_with(word); }
+
   bool Take(std::string_view word) {
-    if (!text_.substr(at_).starts_with(word)) return false;
+    if (!IsAt(word)) return false;
     at_ += word.size();
     return true;
   }
@@ -136,9 +141,15 @@ class Outliner {
   }
 
   bool Fail(std::string_view cause) {
-    const bool ended = at_ == text_.size();
-    outline_.fault = ended ? "the JSON ends too soon" : cause;
-    outline_.fault_offset = ended ? text_.find_last_not_of(" \t\r\n") + 1 : at_;
+    outline_.fault = cause;
+    outline_.fault_offset = at_;
+    if (IsAt("//") || IsAt("/*") || IsAt("#")) outline_.fault = "JSON has no comments";
+    if (IsAt("```")) outline_.fault = "a Markdown fence is no part of the JSON";
+    if (at_ < text_.size()) return false;
+    outline_.fault_offset = text_.find_last_not_of(" \t\r\n") + 1;
+    const bool only_opens = outline_.fault_offset == 1 && (text_[0] == '[' || text_[0] == '{');
+    outline_.fault = only_opens ? "the JSON ends too soon; JSON Lines has a whole document a line"
+                                : "the JSON ends too soon";
     return false;
   }
 

@@ -209,6 +209,16 @@ TEST_F(FilesTest, BadLinesAndDroppedKeysAreReportedOnStandardError) {
                                   "1 bad event was left out"));
 }
 
+TEST_F(FilesTest, AnEmptyFileGetsAWarning) {
+  for (const std::string name : {"a.ttl", "a.nq", "a.jsonl"}) {
+    const std::string warning = "owlpost: " + name + ": warning: it holds no statement\n";
+    testing::internal::CaptureStderr();
+    EXPECT_EQ(Knowledge({Save({name, ""})}), "");
+    EXPECT_EQ(Events({Save({name, "\n"})}).size(), name == "a.ttl" ? 1 : 0);
+    EXPECT_EQ(Relative(testing::internal::GetCapturedStderr()), warning + warning);
+  }
+}
+
 TEST_F(FilesTest, StandardInputIsAStream) {
   const std::string quads =
       "<s:s> <s:p> <s:o> <e:1> .\n" + kStatement + "<s:s> <s:p> <s:o> <e:1> .";
@@ -236,7 +246,7 @@ TEST_F(FilesTest, SaysWhichLineOfSubscriptionsIsWrong) {
   EXPECT_THAT(Subscriptions(Save({"s.jsonl", line + line})),
               ElementsAre("a=A", "s.jsonl: line 2 (a): an earlier subscription has the same name"));
   EXPECT_THAT(Subscriptions(Save({"s.jsonl", "\n{\"name\": \"a\"}"})),
-              ElementsAre(StartsWith("s.jsonl: line 2, column 1: expected {\"name\"")));
+              ElementsAre(StartsWith("s.jsonl: line 2, column 1: it has no text under \"query\"")));
 }
 
 }  // namespace
