@@ -21,6 +21,8 @@ struct ServeFlags {
   uint64_t shards = 1;
   uint64_t max_rows = server.limits.rows;
   uint64_t max_steps = server.limits.steps;
+  uint64_t max_live_steps = server.live_limits.steps;
+  uint64_t max_live_mib = server.live_limits.bytes >> 20;
   std::string reasoning = "owl";
   std::string http = "off";
   std::string role;
@@ -62,6 +64,8 @@ absl::StatusOr<standalone::Options> ServerOptions(const ServeFlags& flags) {
   options.shards = flags.shards;
   options.limits.rows = flags.max_rows;
   options.limits.steps = std::min<uint64_t>(flags.max_steps, INT64_MAX);
+  options.live_limits.steps = std::min<uint64_t>(flags.max_live_steps, INT64_MAX);
+  options.live_limits.bytes = std::min<uint64_t>(flags.max_live_mib, INT32_MAX) << 20;
   options.reasoning = flags.reasoning == "none"   ? reasoner::Mode::kNone
                       : flags.reasoning == "rdfs" ? reasoner::Mode::kRdfs
                                                   : reasoner::Mode::kOwl;
@@ -117,6 +121,16 @@ Command ServeCommand() {
                        .target = &flags->max_steps,
                        .help = "The most work that one subscription does on one event",
                        .value_name = "N",
+                       .minimum = 1},
+                      {.name = "--max-live-steps",
+                       .target = &flags->max_live_steps,
+                       .help = "The most work that one live query does on one change",
+                       .value_name = "N",
+                       .minimum = 1},
+                      {.name = "--max-live-memory",
+                       .target = &flags->max_live_mib,
+                       .help = "The most memory for the rows of one live query",
+                       .value_name = "MIB",
                        .minimum = 1},
                       {.name = "--http",
                        .target = &flags->http,

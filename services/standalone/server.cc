@@ -8,7 +8,9 @@
 #include "common/base/status.h"
 #include "common/storage/rocksdb_store.h"
 #include "services/gateway/gateway.h"
+#include "services/matcher/live/rpc/live_server.h"
 #include "services/matcher/rpc/matcher_server.h"
+#include "services/notifier/live/live_relay.h"
 #include "services/notifier/rpc/notifier_server.h"
 #include "services/reasoner/rpc/reasoner_server.h"
 #include "services/subscription_store/core/slots.h"
@@ -36,7 +38,8 @@ struct Server::State {
   explicit State(const Options& options)
       : reasoner(dictionary, options.reasoning, knowledge_feed),
         closure(reasoner),
-        matcher(dictionary, closure, options.shards, options.limits) {}
+        matcher(dictionary, closure, options.shards, options.limits),
+        live_queries(dictionary, knowledge_feed, options.live_limits) {}
 
   absl::Status OpenStorage(const Options& options) {
     if (options.storage == nullptr) {
@@ -49,8 +52,8 @@ struct Server::State {
   }
 
   absl::Status ConnectServices(uint32_t shards) {
-    internal = rpc::StartInProcessServer(
-        {store->internal_service(), matcher.service(), notifier->internal_service()});
+    internal = rpc::StartInProcessServer({store->internal_service(), matcher.service(),
+                                          live_queries.service(), notifier->internal_service()});
     const std::shared_ptr<grpc::Channel> channel = rpc::ConnectInProcess(*internal);
     const std::vector<std::shared_ptr<grpc::Channel>> shard_channels(shards, channel);
     store->Connect(shard_channels, channel);
@@ -58,6 +61,8 @@ struct Server::State {
     // The knowledge comes first, so that each subscription is planned only once.
     RETURN_IF_ERROR(reasoner.FollowKnowledge({channel, shard_channels, channel}));
     RETURN_IF_ERROR(matcher.Start(channel));
+    live_queries.Start();
+    live_relay = std::make_unique<notifier::LiveRelay>(channel);
     return reasoner.WatchRevisions();
   }
 
@@ -66,6 +71,7 @@ struct Server::State {
     services.push_back(reasoner.service());
     services.push_back(reasoner.query_service());
     services.push_back(notifier->public_service());
+    services.push_back(live_relay->service());
     ASSIGN_OR_RETURN(gateway, gateway::Gateway::Start(address, services));
     return absl::OkStatus();
   }
@@ -76,6 +82,7 @@ struct Server::State {
     store->Stop();
     reasoner.Stop();
     notifier->Stop();
+    live_queries.Stop();
     gateway = nullptr;
     matcher.Stop();
     internal->Shutdown(std::chrono::system_clock::now());
@@ -89,6 +96,8 @@ struct Server::State {
   reasoner::ReasonerServer reasoner;
   SharedClosure closure;
   matcher::MatcherServer matcher;
+  live::LiveServer live_queries;
+  std::unique_ptr<notifier::LiveRelay> live_relay;
   std::unique_ptr<grpc::Server> internal;
   std::unique_ptr<gateway::Gateway> gateway;
 };

@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "common/storage/storage.h"
 #include "services/matcher/core/matcher.h"
+#include "services/matcher/live/limits.h"
 #include "services/reasoner/core/reasoner.h"
 
 namespace owlpost::standalone {
@@ -26,6 +27,7 @@ struct Options {
   uint32_t shards = 1;
   reasoner::Mode reasoning = reasoner::Mode::kOwl;
   matcher::Limits limits;
+  live::Limits live_limits;
 };
 
 // Every service in one process. They call each other over in-process channels, and share one

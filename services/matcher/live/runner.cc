@@ -29,11 +29,14 @@ absl::Status Stopping() { return absl::UnavailableError("the server is stopping"
 class Runner::State final : public knowledge::Follower {
  public:
   State(rdf::Dictionary& dictionary, knowledge::Feed& feed, Limits limits)
-      : dictionary_(dictionary), feed_(feed), limits_(limits) {
+      : dictionary_(dictionary), feed_(feed), limits_(limits) {}
+
+  void Follow() {
     feed_.Follow(*this);
     main_thread_ = std::thread([this] { Run(); });
-    for (std::thread& thread : backlog_threads_)
+    for (std::thread& thread : backlog_threads_) {
       thread = std::thread([this] { WorkOffBacklogs(); });
+    }
   }
 
   void Open(sparql::Query query, Clock::duration interval, const std::shared_ptr<Outbox>& outbox) {
@@ -171,6 +174,8 @@ Runner::Runner(rdf::Dictionary& dictionary, knowledge::Feed& feed, Limits limits
     : state_(std::make_unique<State>(dictionary, feed, limits)) {}
 
 Runner::~Runner() { Stop(); }
+
+void Runner::Start() { state_->Follow(); }
 
 void Runner::Open(sparql::Query query, std::chrono::milliseconds progress_interval,
                   std::shared_ptr<Outbox> outbox) {

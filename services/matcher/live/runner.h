@@ -15,12 +15,15 @@ namespace owlpost::live {
 // quick work, and a few on which the queries that are behind take turns. A writer waits for it only
 // if the first of those has fallen a thousand transactions behind.
 //
-// Thread-safe, and only Stop() waits.
+// Thread-safe, and only Start() and Stop() wait.
 class Runner {
  public:
   // `dictionary` and `feed` must outlive it.
   Runner(rdf::Dictionary& dictionary, knowledge::Feed& feed, Limits limits = {});
   ~Runner();
+
+  // Starts to follow the feed. Queries that were opened earlier wait for it.
+  void Start();
 
   // Starts a query from ParseLiveQuery(). Its snapshot has every transaction that is in force.
   void Open(sparql::Query query, std::chrono::milliseconds progress_interval,

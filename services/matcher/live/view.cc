@@ -11,7 +11,10 @@ namespace owlpost::live {
 struct View::Attempt {
   Attempt(const View& view, const Step& step, int64_t steps, Workspace& workspace,
           const std::atomic<bool>* abandoned = nullptr)
-      : plan(view.shape_->plan()), step(step), workspace(workspace), budget{steps} {
+      : plan(view.shape_->plan()),
+        step(step),
+        workspace(workspace),
+        budget{.steps = steps, .bytes = view.limits_.bytes} {
     workspace.Start(plan, view.constants_.data());
     if (abandoned != nullptr) budget.StopWhen([abandoned] { return abandoned->load(); });
   }
@@ -65,8 +68,9 @@ absl::StatusOr<RowBag> View::Take(const Step& step, Workspace& workspace,
   if (!change) {
     Attempt attempt(*this, step, limits_.steps, workspace, &abandoned);
     change = modifiers_ ? SolveAll(attempt) : EvaluateAgain(attempt);
+    overflowed_ |= attempt.budget.out_of_memory();
   }
-  if (change) return CheckSize(*std::move(change), step);
+  if (change || overflowed_) return CheckSize(std::move(change).value_or(RowBag()), step);
   return absl::ResourceExhaustedError(
       Cat("at revision ", step.after->number(), " the live query takes more than ", limits_.steps,
           " steps; narrow it down, and check that its patterns share variables"));
@@ -85,6 +89,13 @@ std::optional<absl::StatusOr<RowBag>> View::TryQuickly(const Step& step, Workspa
   }
   if (!change) return std::nullopt;
   return CheckSize(*std::move(change), step);
+}
+
+bool View::Count(Binding& solution, int64_t count, Workspace& workspace) {
+  modifiers_->Add(solution, count, workspace);
+  // Until the step is over, it may hold both the old rows and the new.
+  overflowed_ = modifiers_->bytes() + workspace.computed_bytes > limits_.bytes * 2;
+  return !overflowed_;
 }
 
 std::optional<RowBag> View::SolveSeeds(Attempt& attempt) {
@@ -112,9 +123,7 @@ std::optional<RowBag> View::SolveSeeds(Attempt& attempt) {
   if (!attempt.budget.Spend(modifiers_->CostOf(std::ssize(solutions)))) return std::nullopt;
   for (const auto& [changed, difference] : solutions) {
     Binding solution = changed;
-    modifiers_->Add(solution, difference.count, attempt.workspace);
-    overflowed_ = modifiers_->bytes() > limits_.bytes * 2;
-    if (overflowed_) return RowBag();
+    if (!Count(solution, difference.count, attempt.workspace)) return RowBag();
   }
   return modifiers_->Flush(attempt.workspace);
 }
@@ -125,11 +134,7 @@ std::optional<RowBag> View::SolveAll(Attempt& attempt) {
   // The new solutions go first, so that no count falls below zero.
   for (const int sign : {1, -1}) {
     const auto& revision = sign < 0 ? attempt.step.before : attempt.step.after;
-    const auto add = [&](Binding& solution) {
-      modifiers_->Add(solution, sign, attempt.workspace);
-      overflowed_ = modifiers_->bytes() > limits_.bytes * 2;
-      return !overflowed_;
-    };
+    const auto add = [&](Binding& solution) { return Count(solution, sign, attempt.workspace); };
     attempt.budget = for_each_revision;
     if (revision == nullptr || attempt.Solve(*revision, open, add)) continue;
     return overflowed_ ? std::optional(RowBag()) : std::nullopt;
@@ -140,19 +145,18 @@ std::optional<RowBag> View::SolveAll(Attempt& attempt) {
 std::optional<RowBag> View::EvaluateAgain(Attempt& attempt) {
   Workspace& workspace = attempt.workspace;
   const rdf::World world = attempt.WorldOf(*attempt.step.after);
-  sparql::Answer answer;
-  workspace.evaluator.Run(attempt.On(world), answer);
-  if (!attempt.budget.Spend(static_cast<int64_t>(answer.table.rows))) return std::nullopt;
   RowBag rows;
-  for (size_t n = 0; n < answer.table.rows; ++n) {
+  const auto keep = [&](const rdf::TermId* cells) {
     workspace.row.clear();
-    for (const rdf::TermId id : std::span(answer.table[n], answer.table.width)) {
+    for (const rdf::TermId id : std::span(cells, attempt.plan.select.projection.size())) {
       AppendCell(workspace.TermOf(id), workspace.row);
     }
     rows.Add(workspace.row, 1);
     overflowed_ = rows.bytes() > limits_.bytes;
-    if (overflowed_) return RowBag();
-  }
+    return !overflowed_ && attempt.budget.Spend();
+  };
+  if (!workspace.evaluator.Stream(attempt.On(world), keep) && overflowed_) return RowBag();
+  if (attempt.budget.exhausted()) return std::nullopt;
   RowBag change = rows;
   change.AddAll(rows_, -1);
   rows_ = std::move(rows);
@@ -164,8 +168,8 @@ absl::StatusOr<RowBag> View::CheckSize(RowBag change, const Step& step) {
   const int64_t bytes = result_bytes_ + (modifiers_ ? modifiers_->bytes() : 0);
   if (!overflowed_ && bytes <= limits_.bytes) return change;
   return absl::ResourceExhaustedError(Cat("at revision ", step.after->number(),
-                                          " the rows of the live query take more than ",
-                                          limits_.bytes >> 20, " MiB; narrow it down"));
+                                          " the live query takes more than ", limits_.bytes >> 20,
+                                          " MiB of memory; narrow it down"));
 }
 
 }  // namespace owlpost::live

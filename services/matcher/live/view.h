@@ -45,6 +45,8 @@ class View {
   std::optional<RowBag> SolveAll(Attempt& attempt);
   std::optional<RowBag> EvaluateAgain(Attempt& attempt);
 
+  // Returns false if the step has taken too much memory.
+  bool Count(Binding& solution, int64_t count, Workspace& workspace);
   absl::StatusOr<RowBag> CheckSize(RowBag change, const Step& step);
 
   const std::shared_ptr<const Shape> shape_;

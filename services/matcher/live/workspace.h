@@ -18,12 +18,19 @@ struct Workspace {
   // Turns to another query, and forgets the terms computed so far.
   void Start(const sparql::Plan& plan, const rdf::TermId* constants) {
     terms.Reset();
+    newest_term = rdf::kNoTerm;
+    computed_bytes = 0;
     environment = {.terms = &terms, .constants = constants, .base = plan.base};
   }
 
   // These are for expressions with no EXISTS.
   rdf::TermId Evaluate(const sparql::Expression& expression, const Binding& binding) {
-    return expressions.Evaluate(expression, environment, binding.data());
+    const rdf::TermId id = expressions.Evaluate(expression, environment, binding.data());
+    if (rdf::TermScope::IsLocal(id) && id > newest_term) {
+      newest_term = id;
+      computed_bytes += MemoryOf(terms[id].bytes());
+    }
+    return id;
   }
   bool Test(const sparql::Expression& expression, const Binding& binding) {
     return expressions.Test(expression, environment, binding.data());
@@ -38,6 +45,10 @@ struct Workspace {
   sparql::Environment environment;
   const rdf::EventGraph no_event;
   Row row;
+
+  // Of what Evaluate() has added to `terms`.
+  rdf::TermId newest_term = rdf::kNoTerm;
+  int64_t computed_bytes = 0;
 };
 
 }  // namespace owlpost::live

@@ -85,7 +85,7 @@ class LiveServer::Service final : public cluster::v1::LiveMatcherService::Callba
     return rpc::BeginStream<QueryStream>(runner_, request->watch());
   }
 
-  void Stop() { runner_.Stop(); }
+  Runner& runner() { return runner_; }
 
  private:
   Runner runner_;
@@ -98,6 +98,8 @@ LiveServer::~LiveServer() = default;
 
 grpc::Service* LiveServer::service() { return service_.get(); }
 
-void LiveServer::Stop() { service_->Stop(); }
+void LiveServer::Start() { service_->runner().Start(); }
+
+void LiveServer::Stop() { service_->runner().Stop(); }
 
 }  // namespace owlpost::live

@@ -12,13 +12,16 @@ namespace owlpost::live {
 // Serves owlpost.cluster.v1.LiveMatcherService. No stream has a thread of its own.
 class LiveServer {
  public:
-  // It starts to follow `feed`. That and `dictionary` must outlive it.
+  // `dictionary` and `feed` must outlive it.
   LiveServer(rdf::Dictionary& dictionary, knowledge::Feed& feed, Limits limits);
 
   // Shut down the gRPC server first.
   ~LiveServer();
 
   grpc::Service* service();
+
+  // Starts to follow the feed.
+  void Start();
 
   // Stops following the feed, and ends every stream with UNAVAILABLE.
   void Stop();

@@ -1,3 +1,1 @@
-owlpost_test(live_core
-  owlpost::matcher_live owlpost::reasoner_state owlpost::results owlpost::test_generators
-  owlpost::test_rdf)
+owlpost_test(live_core owlpost::test_live)

@@ -5,7 +5,7 @@
 
 #include "common/base/strings.h"
 #include "services/matcher/live/runner.h"
-#include "tests/services/matcher/live/rig.h"
+#include "tests/support/live/rig.h"
 #include "tests/support/rdf/turtle.h"
 #include "tests/support/status.h"
 
@@ -245,6 +245,7 @@ TEST(LiveRunner, FollowsTheFeedOnItsOwnThreadsUntilItStops) {
     woken.notify_one();
   });
   store.Edit("", ":s0 :n 0 .");
+  runner.Start();
   runner.Open(watcher.query, std::chrono::milliseconds(1), watcher.outbox);
   for (int n = 1; n < 300; ++n) store.Edit("", Numbered(n, n + 1));
   store.Edit("", ":only :progress :tells .");

@@ -7,12 +7,10 @@
 #include <iterator>
 
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 #include "common/base/strings.h"
 #include "tests/property/generators/random_data.h"
 #include "tests/property/generators/random_ontology.h"
-#include "tests/property/generators/random_query.h"
-#include "tests/services/matcher/live/rig.h"
+#include "tests/support/live/rig.h"
 #include "tests/support/rdf/turtle.h"
 
 namespace owlpost::live {
@@ -23,21 +21,6 @@ struct Score {
   int changes = 0;  // With rows, after the snapshot.
   int too_large = 0;
 };
-
-std::string RandomSelect(test::Dice& dice) {
-  std::string text;
-  while (!ParseLiveQuery(Cat(test::kPrefixes, test::FillIn(text, dice))).ok()) {
-    const int depth = dice.Below(3);
-    text = test::RandomTemplate(dice.Seed(), depth);
-  }
-  text = absl::StrReplaceAll(text, {{"<urn:owlpost:event>", dice.Pick({"{graph}", "?g"})}});
-  if (dice.Chance(8)) {
-    text.insert(text.find("WHERE"),
-                dice.Pick({"FROM {graph} ", "FROM :g0 FROM :g1 FROM NAMED :g1 ",
-                           "FROM <urn:owlpost:knowledge> FROM NAMED {graph} "}));
-  }
-  return text;
-}
 
 class History {
  public:

@@ -10,11 +10,17 @@
 
 #include "services/matcher/live/engine.h"
 #include "services/reasoner/state/revision_maker.h"
+#include "tests/property/generators/dice.h"
 
 namespace owlpost::live {
 
 // Each row is a line of terms in Turtle, with "-" for unbound.
 using Lines = std::multiset<std::string>;
+
+std::string LineOf(std::string_view row);
+
+// A test::RandomTemplate() that may be a live query.
+std::string RandomSelect(test::Dice& dice);
 
 // What the client of one query has read.
 struct Watcher {

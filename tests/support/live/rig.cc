@@ -1,16 +1,18 @@
-#include "tests/services/matcher/live/rig.h"
+#include "tests/support/live/rig.h"
 
 #include <gtest/gtest.h>
 
 #include <utility>
 
+#include "absl/strings/str_replace.h"
 #include "common/rdf/graph/world.h"
 #include "common/sparql/results/readable.h"
+#include "tests/property/generators/random_data.h"
+#include "tests/property/generators/random_query.h"
 #include "tests/support/rdf/turtle.h"
 #include "tests/support/status.h"
 
 namespace owlpost::live {
-namespace {
 
 std::string LineOf(std::string_view row) {
   static const std::vector<std::pair<std::string, std::string>> kPrefix = {
@@ -27,7 +29,20 @@ std::string LineOf(std::string_view row) {
   return line;
 }
 
-}  // namespace
+std::string RandomSelect(test::Dice& dice) {
+  std::string text;
+  while (!ParseLiveQuery(Cat(test::kPrefixes, test::FillIn(text, dice))).ok()) {
+    const int depth = dice.Below(3);
+    text = test::RandomTemplate(dice.Seed(), depth);
+  }
+  text = absl::StrReplaceAll(text, {{"<urn:owlpost:event>", dice.Pick({"{graph}", "?g"})}});
+  if (dice.Chance(8)) {
+    text.insert(text.find("WHERE"),
+                dice.Pick({"FROM {graph} ", "FROM :g0 FROM :g1 FROM NAMED :g1 ",
+                           "FROM <urn:owlpost:knowledge> FROM NAMED {graph} "}));
+  }
+  return text;
+}
 
 std::optional<Lines> Watcher::Read() {
   Lines change;
