@@ -20,27 +20,39 @@ constexpr int kMaxRegexDepth = 100;
 constexpr size_t kMaxRepeat = 1000;  // RE2's own limit.
 constexpr size_t kMaxRegexSize = 250'000;
 constexpr size_t kMaxRepeatedText = 64;
+constexpr size_t kMaxRequiredTexts = 32;
 
 // What is known of the text that a part of a regex matches.
 struct KnownText {
-  static KnownText Exactly(const std::string& text) { return {true, text, text, text}; }
+  static KnownText Exactly(const std::string& text) { return {true, text, text, {text}}; }
+
+  static KnownText Either(KnownText a, const KnownText& b) {
+    if (a.one_of.size() + b.one_of.size() > kMaxRequiredTexts) return {};
+    a.one_of.insert(a.one_of.end(), b.one_of.begin(), b.one_of.end());
+    return {.one_of = std::move(a.one_of)};
+  }
 
   void Append(const KnownText& next) {
     if (exact) prefix += next.prefix;
     suffix += next.prefix;
     if (!next.exact) {
-      Offer(suffix);
-      Offer(next.longest);
+      Offer({suffix});
+      Offer(next.one_of);
       suffix = next.suffix;
     }
     exact = exact && next.exact;
   }
-  void Offer(const std::string& text) {
-    if (text.size() > longest.size()) longest = text;
+  void Offer(const std::vector<std::string>& texts) {
+    const bool fewer = texts.size() < one_of.size();
+    if (Shortest(texts) + (fewer ? 1 : 0) > Shortest(one_of)) one_of = texts;
+  }
+  static size_t Shortest(const std::vector<std::string>& texts) {
+    return std::ranges::min_element(texts, {}, &std::string::size)->size();
   }
 
   bool exact = false;  // Then the prefix is all of it.
-  std::string prefix, suffix, longest;
+  std::string prefix, suffix;
+  std::vector<std::string> one_of = {""};  // It holds one of these.
 };
 
 struct Piece {
@@ -82,7 +94,7 @@ class RegexTranslator {
     RETURN_IF_ERROR(status_);
     result_.re2 += options_.facet ? ")$" : ")";
     result_.size = whole.size;
-    result_.required_text = std::move(whole.text.longest);
+    if (KnownText::Shortest(whole.text.one_of) > 0) result_.required_texts = whole.text.one_of;
     return std::move(result_);
   }
 
@@ -92,7 +104,9 @@ class RegexTranslator {
     Piece whole = Branch(depth);
     while (Take("|")) {
       result_.re2 += '|';
-      whole = {{}, Checked(whole.size + Branch(depth).size)};
+      const Piece next = Branch(depth);
+      whole = {KnownText::Either(std::move(whole.text), next.text),
+               Checked(whole.size + next.size)};
     }
     return whole;
   }
@@ -104,7 +118,7 @@ class RegexTranslator {
       branch.text.Append(piece.text);
       branch.size = Checked(branch.size + piece.size);
     }
-    branch.text.Offer(branch.text.suffix);
+    branch.text.Offer({branch.text.suffix});
     return branch;
   }
 
@@ -131,7 +145,7 @@ class RegexTranslator {
     KnownText text = KnownText::Exactly("");
     size_t count = 0;
     for (; count < min && text.suffix.size() < kMaxRepeatedText; ++count) text.Append(once);
-    text.Offer(text.suffix);
+    text.Offer({text.suffix});
     text.exact = text.exact && fixed && count == min;
     return text;
   }
@@ -264,10 +278,12 @@ class RegexTranslator {
   Piece Emit(CharacterSet set) {
     Piece piece;
     piece.size.full += set.getRangeCount();
-    if (const UChar32 last = set.charAt(set.size() - 1); last > 127) {
-      result_.beyond_ascii = true;
-    } else if (set.size() == 1 || (set.size() == 2 && absl::ascii_islower(last) &&
-                                   set.contains(absl::ascii_toupper(last)))) {
+    result_.beyond_ascii |= set.charAt(set.size() - 1) > 127;
+    const CharacterSet plain = CharacterSet(set).remove(u'\u212A').remove(u'\u017F');
+    if (const UChar32 last = plain.charAt(plain.size() - 1);
+        last >= 0 && last <= 127 &&
+        (plain.size() == 1 || (plain.size() == 2 && absl::ascii_islower(last) &&
+                               plain.contains(absl::ascii_toupper(last))))) {
       piece.text = KnownText::Exactly(std::string(1, absl::ascii_tolower(last)));
     }
     if (options_.ascii_text) set.retain(0, 127);

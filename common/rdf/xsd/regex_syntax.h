@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -38,8 +39,9 @@ struct RegexTranslation {
   // Whether it can match a character outside ASCII.
   bool beyond_ascii = false;
 
-  // The longest text that every match holds, when the ASCII letters of both are in lower case.
-  std::string required_text;
+  // Every match holds one of these, when the ASCII letters of both are in lower case. Empty if no
+  // such texts are known. That may fail of a match with a Kelvin sign or a long s.
+  std::vector<std::string> required_texts;
 };
 
 // Errors are those of Regex::Compile().

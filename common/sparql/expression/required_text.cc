@@ -6,12 +6,13 @@
 
 namespace owlpost::sparql {
 
-std::string RequiredText(std::string_view xpath_regex, std::string_view flags) {
+std::vector<std::string> RequiredTexts(std::string_view xpath_regex, std::string_view flags) {
   absl::StatusOr<xsd::RegexOptions> options = xsd::RegexOptions::FromFlags(flags);
-  if (!options.ok()) return "";
+  if (!options.ok()) return {};
   options->ascii_text = true;  // It only shortens the RE2 form, which is not used here.
   absl::StatusOr<xsd::RegexTranslation> translation = xsd::TranslateRegex(xpath_regex, *options);
-  return translation.ok() ? std::move(translation->required_text) : "";
+  if (!translation.ok()) return {};
+  return std::move(translation->required_texts);
 }
 
 }  // namespace owlpost::sparql

@@ -2,12 +2,13 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace owlpost::sparql {
 
-// The longest text, with its ASCII letters in lower case, that is found in every string which the
-// regex matches once that string's ASCII letters are in lower case too. Empty if there is none, or
-// if the regex is wrong.
-std::string RequiredText(std::string_view xpath_regex, std::string_view flags);
+// Texts in lower case, of which every string that the regex matches holds one, once that string's
+// ASCII letters are in lower case too. Empty if none are known, or if the regex is wrong.
+// It says nothing of a string with a Kelvin sign or a long s, which the i flag takes for k and s.
+std::vector<std::string> RequiredTexts(std::string_view xpath_regex, std::string_view flags);
 
 }  // namespace owlpost::sparql

@@ -30,17 +30,21 @@ void CandidateFinder::ReadStatements() {
              });
 }
 
-// Stage 2.
+// Stage 2. The look-ups come last and together, so that their cache misses overlap.
 void CandidateFinder::MatchTypes() {
-  for (const uint16_t word : signature_words_) signatures_[word] = 0;
-  signature_words_.clear();
+  signatures_.fill(0);
   SetSignature(kAlwaysSet);
   classes_.assign(1, rdf::kNoTerm);
-  hits_.clear();
+  probes_.clear();
   const bool open_predicates = index_->Find(rdf::kNoTerm) != nullptr;
   for (uint32_t n = 0; n < statements_.size(); ++n) {
     MatchTypes(n, statements_[n].triple.p);
     if (open_predicates) MatchTypes(n, rdf::kNoTerm);
+  }
+  hits_.clear();
+  for (const auto& [layer, classes, statement] : probes_) {
+    if (const auto it = layer->by_classes.find(classes); it != layer->by_classes.end())
+      hits_.push_back({&it->second, statement});
   }
 }
 
@@ -49,20 +53,18 @@ void CandidateFinder::MatchTypes(uint32_t statement, rdf::TermId predicate) {
   if (layer == nullptr) return;
   const rdf::Triple& triple = statements_[statement].triple;
   if (layer->signs_object) SetSignature(SignatureOf(predicate, triple.o));
-  const bool has_heads = !layer->by_classes.empty();
-  if (!has_heads && !layer->signs_classes) return;
+  if (layer->by_classes.empty() && !layer->signs_classes) return;
 
   const Classes subject = layer->uses_subject_class ? ClassesOf(triple.s) : Classes();
   const Classes object = layer->uses_object_class ? ClassesOf(triple.o) : Classes();
+  const HeadFilter& heads = index_->heads();
   for (uint32_t s = subject.begin; s < subject.end; ++s) {
     for (uint32_t o = object.begin; o < object.end; ++o) {
       const TypedStatement typed = {predicate, classes_[s], classes_[o]};
       if (layer->signs_classes) SetSignature(SignatureOf(typed));
-      if (!has_heads) continue;
-      if (const auto it = layer->by_classes.find(typed.classes()); it != layer->by_classes.end()) {
-        __builtin_prefetch(it->second.entries.data());
-        hits_.push_back({&it->second, statement});
-      }
+      if (!heads.MayHave(typed.hash())) continue;
+      layer->by_classes.prefetch(typed.classes());
+      probes_.push_back({layer, typed.classes(), statement});
     }
   }
 }
@@ -80,43 +82,49 @@ CandidateFinder::Classes CandidateFinder::ClassesOf(rdf::TermId term) {
   return slot.classes;
 }
 
-void CandidateFinder::SetSignature(Signature signature) {
-  uint64_t& word = signatures_[signature / 64];
-  if (word == 0) signature_words_.push_back(signature / 64);
-  word |= uint64_t{1} << signature % 64;
+// Stage 3. Every bucket is found before any is scanned, so that each is fetched in the meantime.
+void CandidateFinder::MatchConstraints() {
+  for (const Hit& hit : hits_) Prefetch(*hit.bucket, statements_[hit.statement].triple);
+  walker_.StartEvent(index_->routes());
+  current_ = kNoStatement;
+  entered_.clear();
+  for (size_t next = 0; next < hits_.size(); ++next) {
+    size_t at = entered_.size();
+    for (entered_.push_back(hits_[next]); at < entered_.size(); ++at) {
+      const Bucket& bucket = *entered_[at].bucket;
+      if (bucket.annex == nullptr) continue;
+      TurnTo(hits_[next].statement);
+      for (const Partition& partition : bucket.annex->partitions) LookUp(partition);
+    }
+  }
+  candidates_.clear();
+  for (const Hit& hit : entered_) Scan(hit);
 }
 
-// Stage 3. Buckets are taken breadth first, so that each is fetched while others are scanned.
-void CandidateFinder::MatchConstraints() {
-  candidates_.clear();
-  walker_.StartEvent(index_->routes());
-  for (size_t next = 0; next < hits_.size();) {
-    current_ = hits_[next].statement;
-    walker_.StartStatement(statements_[current_].triple);
-    entered_.clear();
-    for (; next < hits_.size() && hits_[next].statement == current_; ++next) {
-      entered_.push_back(hits_[next].bucket);
-    }
-    // NOLINTNEXTLINE(modernize-loop-convert): the loop adds to the vector.
-    for (size_t n = 0; n < entered_.size(); ++n) {
-      if (entered_[n]->annex == nullptr) continue;
-      for (const Partition& partition : entered_[n]->annex->partitions) LookUp(partition);
-    }
-    for (const Bucket* bucket : entered_) Scan(*bucket);
+void CandidateFinder::Prefetch(const Bucket& bucket, const rdf::Triple& statement) {
+  __builtin_prefetch(bucket.entries.data());
+  if (bucket.annex == nullptr) return;
+  for (const Partition& partition : bucket.annex->partitions) {
+    if (partition.kind == KeyKind::kTerm && partition.route == Reach::kObject)
+      partition.by_code.prefetch(statement.o);
   }
 }
 
-void CandidateFinder::Scan(const Bucket& bucket) {
-  for (const Entry& entry : bucket.entries) {
-    if (!IsSet(entry.signatures[0]) || !IsSet(entry.signatures[1])) continue;
-    if (entry.range_route != Entry::kNoRange) {
-      const xsd::Bounds span = walker_.Span(entry.range_route);
-      if (span.high < entry.low || span.low > entry.high) continue;
-    }
+void CandidateFinder::Scan(const Hit& hit) {
+  for (const Entry& entry : hit.bucket->entries) {
+    if (!AreSet(entry.signatures) || !Passes(entry, hit.statement)) continue;
     __builtin_prefetch(entry.subscription);
     __builtin_prefetch(reinterpret_cast<const char*>(entry.subscription) + 64);
-    candidates_.push_back({entry.subscription, current_, entry.trigger});
+    candidates_.push_back({entry.subscription, hit.statement, entry.trigger});
   }
+}
+
+inline bool CandidateFinder::Passes(const Entry& entry, uint32_t statement) {
+  if (entry.test == Entry::kNothing) return true;
+  TurnTo(statement);
+  if (entry.test == Entry::kBeAmongTerms) return (walker_.Bits(entry.route) & entry.term_bits) != 0;
+  const xsd::Bounds span = walker_.Span(entry.route);
+  return span.high >= entry.range.low && span.low <= entry.range.high;
 }
 
 void CandidateFinder::LookUp(const Partition& partition) {
@@ -168,8 +176,11 @@ void CandidateFinder::EnterAll(const Partition& partition) {
 }
 
 void CandidateFinder::Enter(const Bucket& bucket) {
-  __builtin_prefetch(bucket.entries.data());
-  entered_.push_back(&bucket);
+  constexpr size_t kLine = 64, kMostBytes = 8 * kLine;
+  const auto* entries = reinterpret_cast<const char*>(bucket.entries.data());
+  const size_t bytes = std::min(bucket.entries.size() * sizeof(Entry), kMostBytes);
+  for (size_t at = 0; at < bytes; at += kLine) __builtin_prefetch(entries + at);
+  entered_.push_back({&bucket, current_});
 }
 
 }  // namespace owlpost::matcher

@@ -44,7 +44,14 @@ class CandidateFinder {
     rdf::TermId term = rdf::kNoTerm;
     Classes classes;
   };
+  struct Probe {
+    const PatternIndex::Predicate* layer;
+    uint64_t classes;
+    uint32_t statement;
+  };
   struct Hit {
+    auto operator<=>(const Hit&) const = default;
+
     const Bucket* bucket;
     uint32_t statement;
   };
@@ -55,12 +62,22 @@ class CandidateFinder {
 
   void MatchTypes(uint32_t statement, rdf::TermId predicate);
   Classes ClassesOf(rdf::TermId term);
-  void SetSignature(Signature signature);
-  bool IsSet(Signature signature) const {
-    return (signatures_[signature / 64] >> signature % 64 & 1) != 0;
+  void SetSignature(Signature signature) {
+    signatures_[signature / 64] |= uint64_t{1} << signature % 64;
+  }
+  // With one branch, as each alone is hard to predict.
+  bool AreSet(const std::array<Signature, 2>& both) const {
+    return (signatures_[both[0] / 64] >> both[0] % 64 & signatures_[both[1] / 64] >> both[1] % 64 &
+            1) != 0;
   }
 
-  void Scan(const Bucket& bucket);
+  void TurnTo(uint32_t statement) {
+    if (statement != current_) walker_.StartStatement(statements_[statement].triple);
+    current_ = statement;
+  }
+  static void Prefetch(const Bucket& bucket, const rdf::Triple& statement);
+  void Scan(const Hit& hit);
+  bool Passes(const Entry& entry, uint32_t statement);
   void LookUp(const Partition& partition);
   void LookUpText(const Partition& partition, std::string_view text);
   void Enter(const Partition& partition, uint64_t code);
@@ -76,11 +93,12 @@ class CandidateFinder {
   std::vector<rdf::TermId> classes_;
   std::array<ClassSlot, 64> class_slots_;
   std::array<uint64_t, (1 << 16) / 64> signatures_ = {1};
-  std::vector<uint16_t> signature_words_;  // Those to clear for the next event.
-  std::vector<Hit> hits_;
+  std::vector<Probe> probes_;
+  std::vector<Hit> hits_;     // In the second layer.
+  std::vector<Hit> entered_;  // Those, and all that they lead to in the third.
 
-  uint32_t current_ = 0;                // The statement whose constraints are being matched.
-  std::vector<const Bucket*> entered_;  // The buckets that it has reached.
+  static constexpr uint32_t kNoStatement = ~uint32_t{0};
+  uint32_t current_ = kNoStatement;  // The statement that the walker starts from.
   std::string folded_;
   std::vector<Candidate> candidates_;
 };

@@ -29,13 +29,18 @@ Placement Place(Template& shape, const Template::Linked& linked, const Node& hea
   const size_t at = &head - linked.chain.nodes.data();
   shape.Compile(linked, at);
   Placement placement = {static_cast<TriggerId>(linked.first + at)};
-  for (const Node* node : event_nodes) {
-    if (node == &head || !node->p.is_constant() || AsksForThing(*node, constants) ||
-        IsClassOf(*node, head, constants)) {
-      continue;
+  // A node's signature covers its constant or its classes. With neither, it comes last.
+  for (const bool sharp : {true, false}) {
+    for (const Node* node : event_nodes) {
+      if (placement.also_in_event.size() == Entry().signatures.size()) return placement;
+      if (node == &head || !node->p.is_constant() || AsksForThing(*node, constants) ||
+          IsClassOf(*node, head, constants)) {
+        continue;
+      }
+      if (sharp == (node->o.is_constant() ||
+                    TypedStatementOf(*node, linked.chain, constants).classes() != 0))
+        placement.also_in_event.push_back(node);
     }
-    placement.also_in_event.push_back(node);
-    if (placement.also_in_event.size() == Entry().signatures.size()) break;
   }
   return placement;
 }

@@ -2,55 +2,36 @@
 // NodeMapping maps nodes and checks their saturation, for the ChainJoin that has the last word.
 // Each match is emitted here, as soon as it is known.
 
-#include <algorithm>
-#include <tuple>
-
+#include "services/matcher/core/candidate_groups.h"
 #include "services/matcher/core/finisher.h"
 #include "services/matcher/core/matcher_state.h"
 
 namespace owlpost::matcher {
+namespace {
+
+// A chain lies several pointers away. Short loops let the candidates' cache misses overlap.
+void PrefetchChains(std::span<const Candidate> candidates) {
+  constexpr size_t kMostPrefetched = 32;
+  for (const Candidate& c : candidates.first(std::min(candidates.size(), kMostPrefetched))) {
+    const Template& shape = c.subscription->shape();
+    const Trigger& trigger = shape.trigger(c.trigger);
+    __builtin_prefetch(&shape.plan().select.limit);
+    __builtin_prefetch(trigger.steps[0].node);
+    __builtin_prefetch(trigger.reaches.data());
+    __builtin_prefetch(trigger.filters.data());
+  }
+}
+
+}  // namespace
 
 struct MatchWorker::State {
-  // A subscription's candidates, and where the first of them stood in the queue.
-  struct Group {
-    uint32_t turn, begin, end;
-  };
-
   explicit State(Limits limits) : finder(context), finisher(context, finder, limits) {}
-
-  void GroupBySubscription(const std::vector<Candidate>& found);
 
   EventContext context;
   CandidateFinder finder;
+  CandidateGroups groups;
   Finisher finisher;
-  std::vector<uint32_t> order;
-  std::vector<Candidate> candidates;
-  std::vector<Group> groups;
 };
-
-void MatchWorker::State::GroupBySubscription(const std::vector<Candidate>& found) {
-  const auto identity = [](const Candidate& c) {
-    return std::tuple(c.subscription, c.trigger, c.statement);
-  };
-  order.resize(found.size());
-  for (uint32_t n = 0; n < order.size(); ++n) order[n] = n;
-  std::ranges::sort(order, {}, [&](uint32_t n) { return identity(found[n]); });
-  candidates.clear();
-  groups.clear();
-  for (const uint32_t turn : order) {
-    const Candidate& candidate = found[turn];
-    const uint32_t at = candidates.size();
-    if (at == 0 || candidates.back().subscription != candidate.subscription) {
-      groups.push_back({turn, at, at});
-    } else if (identity(candidates.back()) == identity(candidate)) {
-      continue;
-    }
-    candidates.push_back(candidate);
-    groups.back().turn = std::min(groups.back().turn, turn);
-    ++groups.back().end;
-  }
-  std::ranges::sort(groups, {}, &Group::turn);
-}
 
 MatchWorker::MatchWorker(Limits limits) : state_(std::make_unique<State>(limits)) {}
 
@@ -70,11 +51,11 @@ void MatchWorker::Run(const Matcher& matcher, const rdf::World& world, rdf::Term
     if (const std::optional<Match> match = state_->finisher.Finish(subscription, candidates))
       emit(*match);
   };
-  state_->GroupBySubscription(state_->finder.Find(shard.index));
-  for (const State::Group& group : state_->groups) {
-    const Candidate* first = &state_->candidates[group.begin];
-    finish(*first->subscription, {first, group.end - group.begin});
-  }
+  const std::vector<Candidate>& candidates = state_->finder.Find(shard.index);
+  PrefetchChains(candidates);
+  state_->groups.ForEach(candidates, [&](std::span<const Candidate> group) {
+    finish(*group.front().subscription, group);
+  });
   for (const SubscriptionId id : shard.slow_lane) finish(*shard.subscriptions[id], {});
 }
 

@@ -5,6 +5,8 @@
 
 namespace owlpost::matcher {
 
+constexpr size_t kMostValues = 16;  // That a summary of a route's ends is worth making of.
+
 void RouteWalker::StartEvent(const Routes& routes) {
   routes_ = &routes;
   if (walks_.size() < routes.size()) walks_.resize(routes.size());
@@ -12,7 +14,10 @@ void RouteWalker::StartEvent(const Routes& routes) {
 
 void RouteWalker::StartStatement(const rdf::Triple& statement) {
   ++statement_;
-  terms_.assign({statement.s, statement.p, statement.o});
+  terms_.resize(Reach::kRoots);
+  terms_[Reach::kSubject] = statement.s;
+  terms_[Reach::kPredicate] = statement.p;
+  terms_[Reach::kObject] = statement.o;
 }
 
 std::optional<RouteWalker::Ends> RouteWalker::Follow(RouteId id, size_t most) {
@@ -54,7 +59,6 @@ std::optional<RouteWalker::Ends> RouteWalker::TakeStep(const Route& route, Ends 
 }
 
 xsd::Bounds RouteWalker::FindSpan(RouteId route) {
-  constexpr size_t kMostValues = 16;
   xsd::Bounds span = {-HUGE_VAL, HUGE_VAL};
   if (const std::optional<Ends> ends = Follow(route, kMostValues)) {
     std::swap(span.low, span.high);
@@ -66,6 +70,15 @@ xsd::Bounds RouteWalker::FindSpan(RouteId route) {
   }
   walks_[route].span_statement = statement_;
   return walks_[route].span = span;
+}
+
+uint64_t RouteWalker::FindBits(RouteId route) {
+  const std::optional<Ends> ends = Follow(route, kMostValues);
+  uint64_t bits = ends ? 0 : ~uint64_t{0};
+  for (uint32_t at = ends ? ends->begin : 0; ends && at < ends->end; ++at)
+    bits |= BitOf(terms_[at]);
+  walks_[route].bits_statement = statement_;
+  return walks_[route].bits = bits;
 }
 
 }  // namespace owlpost::matcher

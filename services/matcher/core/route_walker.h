@@ -6,7 +6,7 @@
 
 #include "common/rdf/xsd/order_bounds.h"
 #include "services/matcher/core/event_context.h"
-#include "services/matcher/index/routes.h"
+#include "services/matcher/index/bucket.h"
 
 namespace owlpost::matcher {
 
@@ -33,6 +33,11 @@ class RouteWalker {
     return walks_[route].span_statement == statement_ ? walks_[route].span : FindSpan(route);
   }
 
+  // BitOf() each term at the route's end.
+  uint64_t Bits(RouteId route) {
+    return walks_[route].bits_statement == statement_ ? walks_[route].bits : FindBits(route);
+  }
+
  private:
   struct Walk {
     uint64_t statement = 0;
@@ -40,10 +45,13 @@ class RouteWalker {
     size_t most = 0;
     uint64_t span_statement = 0;
     xsd::Bounds span = {};
+    uint64_t bits_statement = 0;
+    uint64_t bits = 0;
   };
 
   std::optional<Ends> TakeStep(const Route& route, Ends from, size_t most);
   xsd::Bounds FindSpan(RouteId route);
+  uint64_t FindBits(RouteId route);
 
   EventContext& context_;
   const Routes* routes_ = nullptr;

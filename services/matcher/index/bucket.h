@@ -20,19 +20,32 @@
 
 namespace owlpost::matcher {
 
+// The bit that stands for a term in a 64-bit summary of a set of terms.
+inline uint64_t BitOf(rdf::TermId term) { return uint64_t{1} << (term * 0x9E3779B1U >> 26); }
+
 // One trigger of one subscription, with enough of its other demands to reject most near misses.
 struct Entry {
-  static constexpr uint16_t kNoRange = 0xFFFF;
   using Identity = std::pair<const Subscription*, TriggerId>;
+
+  // What a term at the end of `route` must do.
+  enum Test : uint16_t { kNothing, kLieInRange, kBeAmongTerms };
+  static constexpr RouteId kMostRoutes = 1 << 14;
+
+  struct Range {
+    float low, high;
+  };
 
   Identity identity() const { return {subscription, trigger}; }
 
   const Subscription* subscription = nullptr;
   std::array<Signature, 2> signatures = {kAlwaysSet, kAlwaysSet};
   TriggerId trigger = 0;
-  uint16_t range_route = kNoRange;  // A value at the end of this route must lie in [low, high].
-  float low = 0;
-  float high = 0;
+  Test test : 2 = kNothing;
+  uint16_t route : 14 = 0;
+  union {
+    Range range;
+    uint64_t term_bits = 0;
+  };
 };
 
 struct Partition;

@@ -1,6 +1,8 @@
 #include "services/matcher/index/bucket_editor.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <optional>
 
 #include "absl/container/flat_hash_set.h"
@@ -91,6 +93,20 @@ void EraseAt(Bucket& bucket, size_t at) {
   bucket.next_split = std::min<size_t>(bucket.next_split, entries.size() * 2 + Bucket().next_split);
 }
 
+// A float at or beyond `value`, on the side of `infinity`.
+float RoundOutward(double value, float infinity) {
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  return std::nextafter(static_cast<float>(std::clamp(value, -kLargest, kLargest)), infinity);
+}
+
+bool IsSigned(const Entry& entry, const Reach& reach) {
+  if (reach.node == nullptr || !reach.node->p.is_constant() || !reach.node->o.is_constant())
+    return false;
+  const auto constants = entry.subscription->constants();
+  return std::ranges::count(entry.signatures, SignatureOf(constants[reach.node->p.index],
+                                                          constants[reach.node->o.index])) > 0;
+}
+
 }  // namespace
 
 struct BucketEditor::Filed {
@@ -98,11 +114,42 @@ struct BucketEditor::Filed {
   Keys keys;
 };
 
+// Gives the entry the test that adds most to its signatures and to the partitions above it.
+Entry BucketEditor::WithTest(Entry entry, const Keys& keys) {
+  const Trigger& trigger = entry.subscription->shape().trigger(entry.trigger);
+  const auto worth = [&](const Key& key) {
+    const Reach& reach = trigger.reaches[key.reach];
+    // Further out, the walk is shared by too few chains to pay.
+    if (reach.depth > 1 || (reach.node != nullptr && reach.node->path != nullptr)) return 0;
+    if (key.kind == KeyKind::kRange) return IsAbove(key) ? 1 : 3;
+    return key.kind == KeyKind::kTerm && !IsAbove(key) && !IsSigned(entry, reach) ? 2 : 0;
+  };
+  entry.test = Entry::kNothing;
+  const auto key = std::ranges::max_element(keys, {}, worth);
+  if (key == keys.end() || worth(*key) == 0) return entry;
+  const RouteId route = routes_.Intern(trigger, key->reach, entry.subscription->constants().data());
+  if (route >= Entry::kMostRoutes) return entry;
+  entry.route = route;
+  if (key->kind == KeyKind::kRange) {
+    entry.test = Entry::kLieInRange;
+    entry.range = {RoundOutward(key->span.low, -HUGE_VALF),
+                   RoundOutward(key->span.high, HUGE_VALF)};
+  } else {
+    entry.test = Entry::kBeAmongTerms;
+    entry.term_bits = 0;
+    for (const KeyValue& value : key->values) entry.term_bits |= BitOf(value.code);
+  }
+  return entry;
+}
+
+bool BucketEditor::IsAbove(const Key& key) const {
+  return std::ranges::count(keys_above_, key.name) > 0;
+}
+
 // A key serves once on the way down, and only one list does, lest an entry's copies multiply.
 bool BucketEditor::CanUse(const Key& key, const Keys& keys) const {
-  const auto is_above = [&](const Key& k) { return std::ranges::count(keys_above_, k.name) > 0; };
-  const auto is_list_above = [&](const Key& k) { return k.values.size() > 1 && is_above(k); };
-  return !is_above(key) && (key.values.size() == 1 || std::ranges::none_of(keys, is_list_above));
+  const auto is_list_above = [&](const Key& k) { return k.values.size() > 1 && IsAbove(k); };
+  return !IsAbove(key) && (key.values.size() == 1 || std::ranges::none_of(keys, is_list_above));
 }
 
 void BucketEditor::Insert(Bucket& bucket, const Entry& entry, const Keys& keys) {
@@ -111,7 +158,7 @@ void BucketEditor::Insert(Bucket& bucket, const Entry& entry, const Keys& keys) 
   const bool could_use_table = std::ranges::any_of(
       keys, [&](const Key& key) { return key.kind != KeyKind::kRange && CanUse(key, keys); });
   if (!could_use_table && TryPartitions(bucket, entry, keys, true)) return;
-  AppendEntry(bucket, entry);
+  AppendEntry(bucket, WithTest(entry, keys));
   if (bucket.entries.size() >= bucket.next_split) Split(bucket);
 }
 

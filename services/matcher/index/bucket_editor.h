@@ -24,6 +24,8 @@ class BucketEditor {
  private:
   struct Filed;
 
+  Entry WithTest(Entry entry, const Keys& keys);
+  bool IsAbove(const Key& key) const;
   bool CanUse(const Key& key, const Keys& keys) const;
   bool TryPartitions(Bucket& bucket, const Entry& entry, const Keys& keys, bool ranges);
   void Split(Bucket& bucket);

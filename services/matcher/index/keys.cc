@@ -1,6 +1,7 @@
 #include "services/matcher/index/keys.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <tuple>
@@ -31,6 +32,16 @@ std::string_view LongestAscii(std::string_view text) {
   return best;
 }
 
+// Widens an interval to multiples of about its own width, so that like intervals share a bucket,
+// which their other keys can then split.
+xsd::Bounds OnGrid(xsd::Bounds range) {
+  const double width = range.high - range.low;
+  if (!std::isnormal(width)) return range;
+  const double cell = std::ldexp(1.0, std::ilogb(width));
+  return {std::min(range.low, std::floor(range.low / cell) * cell),
+          std::max(range.high, std::ceil(range.high / cell) * cell)};
+}
+
 // Gathers the keys at the end of one reach.
 class KeyMaker {
  public:
@@ -48,7 +59,7 @@ class KeyMaker {
     if (range.low == -kInfinity && range.high == kInfinity) return;
     // A float is itself a small range, and can reach both ends even when they have crossed.
     if (range.low > range.high) std::swap(range.low, range.high);
-    Add(KeyKind::kRange, {{.bounds = range}});
+    Add(KeyKind::kRange, {{.bounds = OnGrid(range)}}, range);
   }
 
  private:
@@ -75,43 +86,50 @@ class KeyMaker {
       case Constraint::kPrefix:
         return Add(KeyKind::kPrefix, {{TextCode(first.text().substr(0, kLongestPrefix))}});
       case Constraint::kSubstring:
-        return AddPieces(first.text(), constraint.through_lcase);
+        return AddPieces({std::string(first.text())}, constraint.through_lcase);
       case Constraint::kRegex: {
         const std::string_view flags =
             constraint.constants.size() > 1 ? Constant(constraint, 1).text() : "";
-        return AddPieces(sparql::RequiredText(first.text(), flags), constraint.through_lcase);
+        return AddPieces(sparql::RequiredTexts(first.text(), flags), constraint.through_lcase);
       }
     }
   }
 
   void AddList(const Constraint& constraint) {
     Values terms, ranges;
+    xsd::Bounds span = {kInfinity, -kInfinity};
     for (size_t n = 0; n < constraint.constants.size(); ++n) {
       std::optional<xsd::Bounds> bounds;
       if (constraint.kind == Constraint::kEqual) bounds = xsd::OrderBounds(Constant(constraint, n));
       if (bounds) {
         ranges.push_back({.bounds = *bounds});
+        span = {std::min(span.low, bounds->low), std::max(span.high, bounds->high)};
       } else {
         terms.push_back({constants_[constraint.constants[n]]});
       }
     }
     if (ranges.empty()) return Add(KeyKind::kTerm, std::move(terms));
-    if (terms.empty()) return Add(KeyKind::kRange, std::move(ranges));
+    if (terms.empty()) return Add(KeyKind::kRange, std::move(ranges), span);
   }
 
-  void AddPieces(std::string_view required, bool through_lcase) {
+  // The text must hold one of `required`.
+  void AddPieces(const std::vector<std::string>& required, bool through_lcase) {
+    Values first, last;
     std::string folded;
-    FoldForPieces(through_lcase ? LongestAscii(required) : required, folded);
-    for (const size_t length : kPieceLengths) {
-      if (length > folded.size()) continue;
+    for (const std::string& one : required) {
+      FoldForPieces(through_lcase ? LongestAscii(one) : one, folded);
+      if (folded.empty()) return;
       const std::string_view text = folded;
-      Add(KeyKind::kFirstPiece, {{TextCode(text.substr(0, length))}});
-      Add(KeyKind::kLastPiece, {{TextCode(text.substr(text.size() - length))}});
-      return;
+      const size_t length = *std::ranges::lower_bound(kPieceLengths, text.size(), std::greater());
+      first.push_back({TextCode(text.substr(0, length))});
+      last.push_back({TextCode(text.substr(text.size() - length))});
     }
+    if (required.empty()) return;
+    Add(KeyKind::kFirstPiece, std::move(first));
+    Add(KeyKind::kLastPiece, std::move(last));
   }
 
-  void Add(KeyKind kind, Values values) {
+  void Add(KeyKind kind, Values values, xsd::Bounds span = {}) {
     const uint64_t name = route_ << 3 | static_cast<uint64_t>(kind);
     if (std::ranges::find(keys_, name, &Key::name) != keys_.end()) return;
     const auto parts = [](const KeyValue& v) {
@@ -119,7 +137,7 @@ class KeyMaker {
     };
     std::ranges::sort(values, {}, parts);
     values.erase(std::ranges::unique(values, {}, parts).begin(), values.end());
-    keys_.push_back({name, static_cast<uint8_t>(reach_), kind, std::move(values)});
+    keys_.push_back({name, static_cast<uint8_t>(reach_), kind, std::move(values), span});
   }
 
   const rdf::TermId* constants_;
@@ -164,6 +182,7 @@ bool FoldForPieces(std::string_view text, std::string& folded) {
   folded.assign(text);
   absl::AsciiStrToLower(&folded);
   return text.find("\u212A") == std::string_view::npos &&  // The Kelvin sign.
+         text.find("\u017F") == std::string_view::npos &&  // The long s.
          text.find("\u0130") == std::string_view::npos;    // I with a dot.
 }
 

@@ -32,6 +32,7 @@ struct Key {
   uint8_t reach;
   KeyKind kind;
   absl::InlinedVector<KeyValue, 1> values;
+  xsd::Bounds span = {};  // Of a kRange: its values' ends, which they may round outward.
 };
 
 using Keys = absl::InlinedVector<Key, 6>;
@@ -45,7 +46,7 @@ uint64_t TextCode(std::string_view text);
 inline size_t LengthOf(uint64_t text_code) { return text_code & 255; }
 
 // Puts `text` in the form whose pieces are looked up. Returns false if that form cannot be relied
-// on, because LCASE turns one of its other letters into ASCII.
+// on, because LCASE or a regex may take one of its other letters for ASCII.
 bool FoldForPieces(std::string_view text, std::string& folded);
 
 }  // namespace owlpost::matcher

@@ -1,8 +1,6 @@
 #include "services/matcher/index/pattern_index.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include "services/matcher/chains/chain_ordering.h"
 
@@ -18,12 +16,6 @@ TypedStatement HeadOf(const Subscription& subscription, TriggerId id) {
 
 bool HasThingHead(const Subscription& subscription, TriggerId id) {
   return AsksForThing(subscription.shape().trigger(id).head(), subscription.constants().data());
-}
-
-// A float at or beyond `value`, on the side of `infinity`.
-float RoundOutward(double value, float infinity) {
-  constexpr double kLargest = std::numeric_limits<float>::max();
-  return std::nextafter(static_cast<float>(std::clamp(value, -kLargest, kLargest)), infinity);
 }
 
 std::vector<WeighedNode> WeighNodes(const Entry& entry) {
@@ -63,6 +55,16 @@ PatternIndex::Predicate& PatternIndex::Register(const TypedStatement& statement)
   return predicate;
 }
 
+void PatternIndex::RefillHeadFilter() {
+  size_t count = 0;
+  for (const auto& [predicate, layer] : predicates_) count += layer.by_classes.size();
+  heads_ = HeadFilter(count);
+  for (const auto& [predicate, layer] : predicates_) {
+    for (const auto& [classes, bucket] : layer.by_classes)
+      heads_.Add(TypedStatement::Hash(predicate, classes));
+  }
+}
+
 Signature PatternIndex::Sign(const Node& node, const Chain& chain, const rdf::TermId* constants) {
   if (node.o.is_constant()) {
     predicates_[constants[node.p.index]].signs_object = true;
@@ -73,21 +75,6 @@ Signature PatternIndex::Sign(const Node& node, const Chain& chain, const rdf::Te
   return SignatureOf(statement);
 }
 
-void PatternIndex::SetRange(Entry& entry, const Keys& keys) {
-  const auto key = std::ranges::find(keys, KeyKind::kRange, &Key::kind);
-  if (key == keys.end()) return;
-  const Trigger& trigger = entry.subscription->shape().trigger(entry.trigger);
-  // Further out, the walk is shared by too few chains to pay.
-  if (trigger.reaches[key->reach].depth > 1) return;
-  const RouteId route = routes_.Intern(trigger, key->reach, entry.subscription->constants().data());
-  if (route >= Entry::kNoRange) return;
-  double high = key->values[0].bounds.high;
-  for (const KeyValue& value : key->values) high = std::max(high, value.bounds.high);
-  entry.range_route = route;
-  entry.low = RoundOutward(key->values[0].bounds.low, -HUGE_VALF);
-  entry.high = RoundOutward(high, HUGE_VALF);
-}
-
 void PatternIndex::Add(const Subscription& subscription, TriggerId trigger,
                        std::span<const Node* const> also_in_event) {
   const Keys keys = KeysOf(subscription, trigger, dictionary_);
@@ -96,9 +83,10 @@ void PatternIndex::Add(const Subscription& subscription, TriggerId trigger,
     entry.signatures.at(n) = Sign(*also_in_event[n], *subscription.shape().trigger(trigger).chain,
                                   subscription.constants().data());
   }
-  SetRange(entry, keys);
   const TypedStatement head = HeadOf(subscription, trigger);
-  editor_.Insert(Register(head).by_classes[head.classes()], entry, keys);
+  const auto [place, is_new] = Register(head).by_classes.try_emplace(head.classes());
+  editor_.Insert(place->second, entry, keys);
+  if (is_new && !heads_.Add(head.hash())) RefillHeadFilter();
   if (HasThingHead(subscription, trigger)) ++thing_heads_;
 }
 

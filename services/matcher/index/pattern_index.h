@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "services/matcher/index/bucket.h"
 #include "services/matcher/index/bucket_editor.h"
+#include "services/matcher/index/head_filter.h"
 
 namespace owlpost::matcher {
 
@@ -42,17 +43,19 @@ class PatternIndex {
     return it == predicates_.end() ? nullptr : &it->second;
   }
   bool UsesClass(rdf::TermId id) const { return id < used_classes_.size() && used_classes_[id]; }
+  const HeadFilter& heads() const { return heads_; }
   bool has_thing_heads() const { return thing_heads_ > 0; }
   const Routes& routes() const { return routes_; }
 
  private:
   Predicate& Register(const TypedStatement& statement);
+  void RefillHeadFilter();
   Signature Sign(const Node& node, const Chain& chain, const rdf::TermId* constants);
-  void SetRange(Entry& entry, const Keys& keys);
 
   const rdf::Dictionary& dictionary_;
   absl::flat_hash_map<rdf::TermId, Predicate> predicates_;
   std::vector<bool> used_classes_;
+  HeadFilter heads_;
   size_t thing_heads_ = 0;
   Routes routes_;
   BucketEditor editor_;

@@ -16,6 +16,8 @@ inline uint64_t Mix(uint64_t a, uint64_t b) {
 // A predicate with a class for each end. kNoTerm stands for any.
 struct TypedStatement {
   uint64_t classes() const { return uint64_t{subject_class} << 32 | object_class; }
+  uint64_t hash() const { return Hash(predicate, classes()); }
+  static uint64_t Hash(rdf::TermId predicate, uint64_t classes) { return Mix(predicate, classes); }
 
   rdf::TermId predicate = rdf::kNoTerm;
   rdf::TermId subject_class = rdf::kNoTerm;
@@ -33,9 +35,7 @@ bool AsksForThing(const Node& node, const rdf::TermId* constants);
 using Signature = uint16_t;
 inline constexpr Signature kAlwaysSet = 0;
 
-inline Signature SignatureOf(const TypedStatement& statement) {
-  return Mix(statement.predicate, statement.classes());
-}
+inline Signature SignatureOf(const TypedStatement& statement) { return statement.hash(); }
 inline Signature SignatureOf(rdf::TermId predicate, rdf::TermId object) {
   return Mix(~uint64_t{predicate}, object);
 }

@@ -130,6 +130,9 @@ TEST_F(MatcherTest, PicksOneOfThousandsByEachKindOfKey) {
       {"ASK { ?o :t ?v FILTER(STRSTARTS(?v, 'n$0-')) }", ":o :t 'n617-x'@en"},
       {"ASK { ?o :t ?v FILTER(STR(?v) = 'urn:$0') }", ":o :t <urn:617>"},
       {"ASK { ?o :t ?v FILTER(REGEX(?v, 'fault $0$$', 'i')) }", ":o :t 'A FAULT 617'"},
+      {"ASK { ?o :t ?v FILTER(REGEX(?v, '^(leak|fire) $0:|#$0$$')) }", ":o :t 'fire 617: hall'"},
+      {"ASK { ?o :x ?x ; :y ?y FILTER(?x > 0 && ?x < 9$0 && ?y > $0 && ?y < $0.9) }",
+       ":o :x 5 ; :y 617.5"},
       {"ASK { ?o :t ?v FILTER(CONTAINS(LCASE(?v), 'é $0 k')) }", ":o :t 'É 617 K'"},
   };
   for (const auto& [query, event] : kCases) {
@@ -153,6 +156,12 @@ TEST_F(MatcherTest, KnowsThatLowerCaseMakesAnAsciiLetterOfTheKelvinSign) {
   for (int n = 0; n < 100; ++n)
     Subscribe(absl::Substitute("ASK { ?o :t ?v FILTER(CONTAINS(LCASE(?v), ' $0 k')) }", n));
   EXPECT_THAT(Publish(":o :t 'at 77 \\u212A' ."), ElementsAre(Pair(77, "")));
+}
+
+TEST_F(MatcherTest, KnowsThatARegexWithNoCaseTakesALongSForAnS) {
+  for (int n = 0; n < 100; ++n)
+    Subscribe(absl::Substitute("ASK { ?o :t ?v FILTER(REGEX(?v, ' $0 s', 'i')) }", n));
+  EXPECT_THAT(Publish(":o :t 'at 77 \\u017F' ."), ElementsAre(Pair(77, "")));
 }
 
 TEST_F(MatcherTest, RemovesOneOfManyTwins) {
