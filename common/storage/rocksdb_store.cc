@@ -3,10 +3,15 @@
 #include <rocksdb/db.h>
 #include <rocksdb/write_batch.h>
 
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
 #include <filesystem>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
+#include <thread>
+#include <utility>
 
 #include "absl/strings/match.h"
 #include "common/base/status.h"
@@ -22,6 +27,54 @@ absl::Status FromRocksDb(const rocksdb::Status& status) {
   return absl::UnavailableError(message);
 }
 
+// Compacts the keys of large deleted values, in the background, whenever enough have gathered.
+// RocksDB by itself compacts only as more is written, so a drained backlog would keep its disk.
+class Reclaimer {
+ public:
+  explicit Reclaimer(rocksdb::DB& db) : db_(db) {}
+  ~Reclaimer() { db_.DisableManualCompaction(); }
+
+  void NoteDeleted(const std::string& key, size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    if (garbage_.bytes == 0 || key < garbage_.first) garbage_.first = key;
+    garbage_.last = std::max(garbage_.last, key);
+    garbage_.bytes += bytes;
+    noted_.notify_one();
+  }
+
+ private:
+  static constexpr size_t kWorthReclaiming = 32 << 20;
+
+  struct Garbage {
+    std::string first;
+    std::string last;
+    size_t bytes = 0;
+  };
+
+  void Run(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (noted_.wait(lock, stop, [&] { return garbage_.bytes >= kWorthReclaiming; })) {
+      const Garbage garbage = std::exchange(garbage_, {});
+      lock.unlock();
+      const rocksdb::Slice first(garbage.first), last(garbage.last);
+      rocksdb::CompactRangeOptions options;
+      options.exclusive_manual_compaction = false;
+      const auto start = std::chrono::steady_clock::now();
+      db_.CompactRange(options, &first, &last).PermitUncheckedError();  // Only space is at stake.
+      lock.lock();
+      // Each round also rewrites live values near the dead ones, so let more of those die first.
+      noted_.wait_for(lock, stop, 5 * (std::chrono::steady_clock::now() - start),
+                      [] { return false; });
+    }
+  }
+
+  rocksdb::DB& db_;
+  std::mutex mutex_;
+  std::condition_variable_any noted_;
+  Garbage garbage_;
+  std::jthread thread_{[this](const std::stop_token& stop) { Run(stop); }};
+};
+
 // Writes share the lock, so that a new epoch begins only after the old one's writes have ended.
 struct Ownership {
   std::shared_mutex mutex;
@@ -31,8 +84,9 @@ struct Ownership {
 // Its keys are those of the database that start with its name and a NUL.
 class RocksDbPartition final : public Partition {
  public:
-  RocksDbPartition(rocksdb::DB& db, std::string_view name, Ownership& ownership)
-      : db_(db), name_(name), prefix_(name_ + '\0'), ownership_(ownership) {
+  RocksDbPartition(rocksdb::DB& db, Reclaimer& reclaimer, std::string_view name,
+                   Ownership& ownership)
+      : db_(db), reclaimer_(reclaimer), name_(name), prefix_(name_ + '\0'), ownership_(ownership) {
     const std::unique_lock lock(ownership.mutex);
     epoch_ = ++ownership.epoch;
   }
@@ -52,7 +106,12 @@ class RocksDbPartition final : public Partition {
     if (ownership_.epoch != epoch_) {
       return absl::AbortedError(Cat("storage: '", name_, "' has a newer owner"));
     }
-    return FromRocksDb(db_.Write(options, &native));
+    RETURN_IF_ERROR(FromRocksDb(db_.Write(options, &native)));
+    for (const auto& operation : batch.operations()) {
+      if (operation.lasting_bytes == 0) continue;
+      reclaimer_.NoteDeleted(prefix_ + operation.key, operation.lasting_bytes);
+    }
+    return absl::OkStatus();
   }
 
   absl::StatusOr<std::optional<std::string>> Get(std::string_view key) const override {
@@ -96,6 +155,7 @@ class RocksDbPartition final : public Partition {
   }
 
   rocksdb::DB& db_;
+  Reclaimer& reclaimer_;
   const std::string name_;
   const std::string prefix_;
   Ownership& ownership_;
@@ -124,10 +184,11 @@ class RocksDbStore final : public Store {
  private:
   absl::StatusOr<std::unique_ptr<Partition>> Acquire(std::string_view name) override {
     const std::lock_guard lock(mutex_);
-    return std::make_unique<RocksDbPartition>(*db_, name, owners_[std::string(name)]);
+    return std::make_unique<RocksDbPartition>(*db_, reclaimer_, name, owners_[std::string(name)]);
   }
 
   const std::unique_ptr<rocksdb::DB> db_;
+  Reclaimer reclaimer_{*db_};
   std::mutex mutex_;
   std::map<std::string, Ownership> owners_;
 };

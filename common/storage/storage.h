@@ -32,13 +32,17 @@ class WriteBatch {
     Kind kind;
     std::string key;    // For kDropRange, the range's beginning.
     std::string value;  // For kDropRange, its end.
+    size_t lasting_bytes = 0;
   };
 
   void Put(std::string key, std::string value) {
     operations_.push_back({Operation::Kind::kPut, std::move(key), std::move(value)});
   }
-  void Delete(std::string key) {
-    operations_.push_back({Operation::Kind::kDelete, std::move(key)});
+
+  // `lasting_bytes` is the size of a large value that was stored a while ago. It prompts the store
+  // to give that space back, which it would otherwise put off until much more is written.
+  void Delete(std::string key, size_t lasting_bytes = 0) {
+    operations_.push_back({Operation::Kind::kDelete, std::move(key), {}, lasting_bytes});
   }
 
   // Costs the same however many keys it removes, but slows reads a little: Delete() a few keys.

@@ -2,6 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <filesystem>
+#include <random>
+#include <thread>
+
+#include "absl/time/clock.h"
 #include "common/storage/keys.h"
 #include "common/storage/memory_store.h"
 #include "common/storage/rocksdb_store.h"
@@ -123,6 +129,36 @@ TEST(RocksDbStoreTest, SaysWhyAFolderCannotBeUsed) {
               HasSubstr("another owlpost server is using"));
   EXPECT_THAT(OpenRocksDbStore(folder.Write("file", "") + "/data").status().ToString(),
               HasSubstr("cannot make the data folder"));
+}
+
+TEST(RocksDbStoreTest, GivesBackTheDiskOfLastingValuesWithNoFurtherWrites) {
+  constexpr size_t kValueBytes = 1 << 20;
+  const test::TempDir folder;
+  const auto table_bytes = [&] {
+    size_t bytes = 0;
+    for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
+      std::error_code gone;
+      const size_t size = file.path().extension() == ".sst" ? file.file_size(gone) : 0;
+      if (!gone) bytes += size;
+    }
+    return bytes;
+  };
+  std::string incompressible(kValueBytes, 0);
+  std::ranges::generate(incompressible, std::mt19937(1));
+  WriteBatch puts, deletes;
+  for (int n = 0; n < 33; ++n) {
+    puts.Put(Cat(n), incompressible);
+    deletes.Delete(Cat(n), kValueBytes);
+  }
+  ASSERT_OK(OpenRocksDbStore(folder.path()).value()->Open("p", 1).value()->Write(puts));
+  const auto store =
+      OpenRocksDbStore(folder.path()).value();  // Opening turns its log into a table.
+  ASSERT_GT(table_bytes(), 32 * kValueBytes);
+
+  ASSERT_OK(store->Open("p", 1).value()->Write(deletes));
+  const absl::Time deadline = absl::Now() + absl::Minutes(1);
+  while (table_bytes() > kValueBytes && absl::Now() < deadline) std::this_thread::yield();
+  EXPECT_LT(table_bytes(), kValueBytes);
 }
 
 TEST(MemoryStoreTest, FailsTheNthWriteOnce) {
