@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <queue>
 
+#include "absl/container/inlined_vector.h"
 #include "common/base/status.h"
 
 namespace owlpost::notifier {
@@ -28,8 +29,7 @@ struct Cursor {
   bool waiting = false;  // Whether it is in its reader's `behind` or `queue`.
   uint64_t next = 0;
   Extent extent;  // Where `next` was when it entered the queue.
-  std::vector<Extent> page;
-  std::vector<Sent> sent;
+  absl::InlinedVector<Sent, 1> sent;
   uint64_t bytes_being_sent = 0;
 };
 
@@ -39,6 +39,14 @@ struct Dispatcher::Reader {
 
   bool HasWindow() const {
     return outstanding < window.notifications && outstanding_bytes < window.bytes;
+  }
+
+  Cursor& CursorOf(uint32_t index) {
+    // So it is, with no search, if this partition has all the consumer's inboxes.
+    if (index < cursors.size() && cursors[index].index == index) return cursors[index];
+    const auto cursor = std::ranges::lower_bound(cursors, index, {}, &Cursor::index);
+    CHECK_INVARIANT(cursor != cursors.end() && cursor->index == index);
+    return *cursor;
   }
 
   ConsumerId id = 0;
@@ -102,9 +110,7 @@ void Dispatcher::Acknowledge(ConsumerId id, absl::Span<const Acknowledgement> ac
   Reader* reader = Find(id);
   if (reader == nullptr) return;
   for (const auto& [index, sequence] : acknowledgements) {
-    const auto cursor = std::ranges::lower_bound(reader->cursors, index, {}, &Cursor::index);
-    CHECK_INVARIANT(cursor != reader->cursors.end() && cursor->index == index);
-    const absl::Status status = AcknowledgeInbox(*cursor->inbox, sequence);
+    const absl::Status status = AcknowledgeInbox(*reader->CursorOf(index).inbox, sequence);
     if (!status.ok()) return Fail(*reader, status);
   }
 }
@@ -142,7 +148,11 @@ bool Dispatcher::Detach(ConsumerId id) {
     Inbox& inbox = *cursor.inbox;
     const bool was_active = cursor.active();
     std::erase(inbox.cursors, &cursor);
-    if (was_active && !inbox.cursors.empty()) Activate(*inbox.cursors.front());
+    if (inbox.cursors.empty()) {
+      InboxLog::Unload(inbox);
+    } else if (was_active) {
+      Activate(*inbox.cursors.front());
+    }
     if (node.mapped()->temporary) log_.Delete(inbox);
   }
   return true;
@@ -176,7 +186,7 @@ void Dispatcher::MarkBehind(Cursor& cursor) {
 void Dispatcher::Enqueue(Cursor& cursor) {
   cursor.waiting = cursor.next <= cursor.inbox->last_sequence;
   if (!cursor.waiting) return;
-  cursor.extent = log_.Locate(*cursor.inbox, cursor.next, cursor.page);
+  cursor.extent = log_.Locate(*cursor.inbox, cursor.next);
   cursor.reader->queue.emplace(cursor.extent.block, &cursor);
 }
 

@@ -16,13 +16,18 @@ absl::Status DecodeInbox(std::string_view record, Inbox& inbox) {
   return absl::OkStatus();
 }
 
+absl::Status DamagedIndex(const Inbox& inbox) {
+  return Damaged(Cat("the index of '", inbox.name, "'"));
+}
+
 // Random, so that a position in a wiped store is not taken for one in this store.
 uint64_t FirstUid() {
   std::random_device random;
   return std::uniform_int_distribution<uint64_t>(1, uint64_t{1} << 52)(random);
 }
 
-auto FirstReaching(const std::vector<Extent>& extents, uint64_t sequence) {
+template <typename Extents>
+auto FirstReaching(const Extents& extents, uint64_t sequence) {
   return std::ranges::lower_bound(extents, sequence, {}, &Extent::last_sequence);
 }
 
@@ -44,7 +49,8 @@ absl::StatusOr<std::unique_ptr<InboxLog>> InboxLog::Recover(storage::Partition& 
     RETURN_IF_ERROR(
         DecodeNumbers(*counters, {&log->next_block_, &log->first_recent_block_, &log->next_uid_}));
   }
-  log->Replay();
+  log->ReplayAcknowledgements();
+  log->ReplayBlocks();
   for (const auto& left : log->List(storage::KeyRange::WithPrefix(kTemporaryPrefix), SIZE_MAX)) {
     log->Delete(log->Load(left.name));
   }
@@ -52,7 +58,19 @@ absl::StatusOr<std::unique_ptr<InboxLog>> InboxLog::Recover(storage::Partition& 
   return log;
 }
 
-void InboxLog::Replay() {
+void InboxLog::ReplayAcknowledgements() {
+  const auto entries = journal_.Recover(partition_);
+  if (!Check(entries.status())) return;
+  for (const auto& [name, uid, sequence] : *entries) {
+    Inbox* inbox = Find(name);
+    if (inbox == nullptr || inbox->uid != uid || sequence <= inbox->acknowledged) continue;
+    inbox->released = inbox->acknowledged = sequence;
+    inbox->last_sequence = std::max(inbox->last_sequence, sequence);
+    inbox->journaled = true;
+  }
+}
+
+void InboxLog::ReplayBlocks() {
   struct Found {
     std::string inbox;
     uint64_t uid;
@@ -106,12 +124,15 @@ Inbox* InboxLog::Find(std::string_view name) {
 
 Inbox& InboxLog::FindOrCreate(std::string_view name) {
   Inbox& inbox = Load(name);
-  if (!inbox.exists()) Create(inbox);
+  if (!inbox.exists()) {
+    inbox.uid = next_uid_++;
+    MarkForRewriting(inbox);
+  }
   return inbox;
 }
 
-void InboxLog::Create(Inbox& inbox) {
-  inbox.uid = next_uid_++;
+void InboxLog::MarkForRewriting(Inbox& inbox) {
+  inbox.rewrite = true;
   MarkDirty(inbox);
 }
 
@@ -125,7 +146,7 @@ void InboxLog::Delete(Inbox& inbox) {
   inbox.acknowledged = inbox.last_sequence;
   Release(inbox);
   inbox.uid = inbox.last_sequence = inbox.acknowledged = inbox.released = inbox.paged = 0;
-  MarkDirty(inbox);
+  MarkForRewriting(inbox);
   std::erase(grown_, &inbox);
 }
 
@@ -199,17 +220,31 @@ void InboxLog::Release(Inbox& inbox) {
 }
 
 void InboxLog::ReleasePages(Inbox& inbox) {
-  std::vector<Extent> page;
-  const auto release = [&](std::string_view key, std::string_view value) {
-    if (!Check(DecodePage(value, page))) return false;
-    const auto kept = FirstReaching(page, inbox.acknowledged + 1);
-    for (auto it = FirstReaching(page, inbox.released + 1); it != kept; ++it) {
+  while (inbox.released < std::min(inbox.acknowledged, inbox.paged)) {
+    if (inbox.read.empty() && !ReadNextPage(inbox)) return;
+    const auto kept = FirstReaching(inbox.read, inbox.acknowledged + 1);
+    for (auto it = inbox.read.cbegin(); it != kept; ++it) {
       ++released_old_blocks_[it->block];
+      if (it->ends_page) batch_.Delete(PageKey(inbox.uid, it->last_sequence));
+      inbox.released = it->last_sequence;
     }
-    if (kept == page.end()) batch_.Delete(std::string(key));
-    return kept == page.end();
-  };
-  Check(partition_.Scan(PagesFrom(inbox.uid, inbox.released + 1), release));
+    inbox.read.erase(inbox.read.cbegin(), kept);
+    if (!inbox.read.empty()) break;
+  }
+  if (inbox.read.empty() || inbox.cursors.empty()) Unload(inbox);
+}
+
+bool InboxLog::ReadNextPage(Inbox& inbox) {
+  const uint64_t from = (inbox.read.empty() ? inbox.released : inbox.read.back().last_sequence) + 1;
+  std::vector<Extent> page;
+  Check(partition_.Scan(PagesFrom(inbox.uid, from), [&](auto, std::string_view value) {
+    Check(DecodePage(value, page));
+    return false;
+  }));
+  const auto first = FirstReaching(page, from);
+  if (first == page.end()) return Check(DamagedIndex(inbox));
+  for (auto it = first; it != page.end(); ++it) inbox.read.push_back({*it, it + 1 == page.end()});
+  return status_.ok();
 }
 
 void InboxLog::ReleaseBlock(uint64_t block) {
@@ -218,42 +253,68 @@ void InboxLog::ReleaseBlock(uint64_t block) {
   if (--it->second.references > 0) return;
   recent_bytes_ -= it->second.bytes;
   recent_blocks_.erase(it);
-  DropBlock(block);
+  DropBlock(block, 0);
 }
 
-void InboxLog::DropBlock(uint64_t block) {
-  batch_.Delete(BlockKey(block));
+void InboxLog::DropBlock(uint64_t block, size_t lasting_bytes) {
+  batch_.Delete(BlockKey(block), lasting_bytes);
   cache_.Remove(block);
 }
 
 void InboxLog::FlushReferences() {
   for (const auto& [block, released] : std::exchange(released_old_blocks_, {})) {
     const auto record = partition_.Get(ReferencesKey(block));
-    uint64_t references = 0;
-    if (!Check(record.status()) || !Check(DecodeNumbers(record->value_or(""), {&references}))) {
+    uint64_t references = 0, bytes = 0;
+    if (!Check(record.status()) ||
+        !Check(DecodeNumbers(record->value_or(""), {&references, &bytes}))) {
       return;
     }
     if (references > released) {
-      batch_.Put(ReferencesKey(block), EncodeNumbers({references - released}));
+      batch_.Put(ReferencesKey(block), EncodeNumbers({references - released, bytes}));
     } else {
       batch_.Delete(ReferencesKey(block));
-      DropBlock(block);
+      DropBlock(block, bytes);
     }
   }
 }
 
+bool InboxLog::IsCheckpointDue() const {
+  return std::max(recent_extents_, journal_.entries()) >= options_.recent_extents ||
+         std::max(recent_blocks_.size(), journal_.records()) >= options_.recent_blocks ||
+         recent_bytes_ >= options_.recent_bytes;
+}
+
 void InboxLog::Checkpoint() {
+  journal_.Clear(batch_);
   for (const auto& [name, inbox] : inboxes_) {
+    if (inbox->journaled || inbox->dirty) MarkForRewriting(*inbox);
     if (inbox->recent.empty()) continue;
     inbox->paged = inbox->last_sequence;
     batch_.Put(PageKey(inbox->uid, inbox->paged), EncodePage(std::exchange(inbox->recent, {})));
-    MarkDirty(*inbox);
+    MarkForRewriting(*inbox);
   }
   for (const auto& [id, block] : std::exchange(recent_blocks_, {})) {
-    batch_.Put(ReferencesKey(id), EncodeNumbers({block.references}));
+    batch_.Put(ReferencesKey(id), EncodeNumbers({block.references, block.bytes}));
   }
   recent_extents_ = recent_bytes_ = 0;
   first_recent_block_ = next_block_;
+}
+
+void InboxLog::StageInboxes() {
+  for (Inbox* inbox : dirty_) {
+    inbox->journaled =
+        !std::exchange(inbox->rewrite, false) && dirty_.size() > options_.most_rewritten;
+    if (inbox->journaled) {
+      journal_.Add(inbox->name, inbox->uid, inbox->acknowledged);
+    } else if (inbox->exists()) {
+      batch_.Put(
+          Cat(kInboxPrefix, inbox->name),
+          EncodeNumbers({inbox->uid, inbox->last_sequence, inbox->acknowledged, inbox->paged}));
+    } else {
+      batch_.Delete(Cat(kInboxPrefix, inbox->name));
+    }
+  }
+  journal_.Flush(batch_);
 }
 
 absl::Status InboxLog::Commit() {
@@ -262,19 +323,8 @@ absl::Status InboxLog::Commit() {
   for (Inbox* inbox : dirty_) Release(*inbox);
   FlushReferences();
   const bool crowded = inboxes_.size() > forget_at_;
-  if (crowded || recent_extents_ >= options_.recent_extents ||
-      recent_blocks_.size() >= options_.recent_blocks || recent_bytes_ >= options_.recent_bytes) {
-    Checkpoint();
-  }
-  for (const Inbox* inbox : dirty_) {
-    std::string key = Cat(kInboxPrefix, inbox->name);
-    if (inbox->exists()) {
-      batch_.Put(std::move(key), EncodeNumbers({inbox->uid, inbox->last_sequence,
-                                                inbox->acknowledged, inbox->paged}));
-    } else {
-      batch_.Delete(std::move(key));
-    }
-  }
+  if (crowded || IsCheckpointDue()) Checkpoint();
+  StageInboxes();
   batch_.Put(std::string(kCountersKey),
              EncodeNumbers({next_block_, first_recent_block_, next_uid_}));
   if (!Check(marks_.Flush(options_.clock(), batch_)) ||
@@ -301,22 +351,17 @@ void InboxLog::Forget(bool all_idle) {
   forget_at_ = inboxes_.size() + options_.cached_inboxes;
 }
 
-Extent InboxLog::Locate(const Inbox& inbox, uint64_t sequence, std::vector<Extent>& page) {
+Extent InboxLog::Locate(Inbox& inbox, uint64_t sequence) {
   if (sequence > inbox.paged) {
-    if (!page.empty()) page = std::vector<Extent>();
     const auto it = FirstReaching(inbox.recent, sequence);
     if (it != inbox.recent.end()) return *it;
-  } else {
-    if (page.empty() || page.back().last_sequence < sequence) {
-      Check(partition_.Scan(PagesFrom(inbox.uid, sequence), [&](auto, std::string_view value) {
-        Check(DecodePage(value, page));
-        return false;
-      }));
-    }
-    if (const auto it = FirstReaching(page, sequence); it != page.end()) return *it;
+    Check(DamagedIndex(inbox));
+    return {};
   }
-  Check(Damaged(Cat("the index of '", inbox.name, "'")));
-  return {};
+  while (inbox.read.empty() || inbox.read.back().last_sequence < sequence) {
+    if (!ReadNextPage(inbox)) return {};
+  }
+  return *FirstReaching(inbox.read, sequence);
 }
 
 const Block* InboxLog::Read(uint64_t block) {

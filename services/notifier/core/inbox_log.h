@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "common/notification/matches.h"
 #include "common/storage/storage.h"
+#include "services/notifier/core/acknowledgement_journal.h"
 #include "services/notifier/core/block.h"
 #include "services/notifier/core/block_cache.h"
 #include "services/notifier/core/publisher_marks.h"
@@ -18,6 +19,10 @@
 namespace owlpost::notifier {
 
 struct Cursor;
+
+struct PagedExtent : Extent {
+  bool ends_page = false;
+};
 
 // An inbox in memory. It stays there while it has a cursor; otherwise, until the next Commit().
 struct Inbox {
@@ -35,8 +40,11 @@ struct Inbox {
   uint64_t released = 0;          // Its extents that end by here have let go of their blocks.
   uint64_t paged = 0;             // Its extents that end by here are in stored pages.
   std::vector<Extent> recent;     // The later ones.
+  std::vector<PagedExtent> read;  // Those after `released` that have been read from pages.
   uint32_t section = kNoSection;  // In the block being built.
-  bool dirty = false;
+  bool dirty = false;             // It has changed since the last commit,
+  bool rewrite = false;           // and in a way that only its own record can show.
+  bool journaled = false;         // Its own record lacks an acknowledgement.
 };
 
 // The durable inboxes of one partition: a log of blocks, and an index of each inbox's extents.
@@ -79,9 +87,11 @@ class InboxLog {
   // The inboxes with a cursor that have grown since the last call. Call it after each Commit().
   std::vector<Inbox*> TakeGrown() { return std::exchange(grown_, {}); }
 
-  // Where a committed, unacknowledged notification is. `page` is the caller's own cache for this
-  // inbox, empty at first, and good as long as `sequence` never goes back.
-  Extent Locate(const Inbox& inbox, uint64_t sequence, std::vector<Extent>& page);
+  // Where a committed, unacknowledged notification is.
+  Extent Locate(Inbox& inbox, uint64_t sequence);
+
+  // Frees what Locate() has read, for an inbox that has lost its last cursor.
+  static void Unload(Inbox& inbox) { inbox.read = std::vector<PagedExtent>(); }
 
   // The block lasts until the next call of any method. Null only after an error.
   const Block* Read(uint64_t block);
@@ -100,24 +110,29 @@ class InboxLog {
   // Returns whether all is still well.
   bool Check(const absl::Status& status);
 
-  void Replay();
+  void ReplayAcknowledgements();
+  void ReplayBlocks();
   Inbox& Load(std::string_view name);
-  void Create(Inbox& inbox);
   void MarkDirty(Inbox& inbox);
+  void MarkForRewriting(Inbox& inbox);
+  bool ReadNextPage(Inbox& inbox);
   void AddExtent(Inbox& inbox, Extent extent, size_t block_bytes);
   void SealBlock();
   void Release(Inbox& inbox);
   void ReleasePages(Inbox& inbox);
   void ReleaseBlock(uint64_t block);
-  void DropBlock(uint64_t block);
+  void DropBlock(uint64_t block, size_t lasting_bytes);
   void FlushReferences();
+  bool IsCheckpointDue() const;
   void Checkpoint();
+  void StageInboxes();
   void Forget(bool all_idle);
 
   storage::Partition& partition_;
   const Options& options_;
   absl::Status status_;
   PublisherMarks marks_;
+  AcknowledgementJournal journal_;
   BlockCache cache_;
 
   uint64_t next_block_ = 1;

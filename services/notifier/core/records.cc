@@ -15,6 +15,10 @@ std::string NumberedKey(std::string_view prefix, std::initializer_list<uint64_t>
 
 }  // namespace
 
+std::string AcknowledgementsKey(uint64_t number) {
+  return NumberedKey(kAcknowledgementsPrefix, {number});
+}
+
 std::string BlockKey(uint64_t block) { return NumberedKey(kBlockPrefix, {block}); }
 std::string ReferencesKey(uint64_t block) { return NumberedKey("R", {block}); }
 

@@ -2,11 +2,12 @@
 
 // The keys and values of a partition of inboxes. docs/delivery.md tells how they work together.
 //
+//   A number            acknowledgements since the checkpoint: name, uid and sequence of each
 //   B block id          a block (block.h)
 //   I inbox name        uid, last sequence, acknowledged, last sequence in a page
 //   M                   next block id, first recent block id, next uid
 //   P publisher id      highest sequence, when it was stored
-//   R block id          how many inboxes still need the block, unless it is recent
+//   R block id          how many inboxes still need the block, and its size, unless it is recent
 //   X uid, sequence     a page: the inbox's extents that end with that sequence
 
 #include <cstdint>
@@ -22,11 +23,13 @@ namespace owlpost::notifier {
 
 inline constexpr uint32_t kStoredFormat = 1;
 
+inline constexpr std::string_view kAcknowledgementsPrefix = "A";
 inline constexpr std::string_view kBlockPrefix = "B";
 inline constexpr std::string_view kInboxPrefix = "I";
 inline constexpr std::string_view kCountersKey = "M";
 inline constexpr std::string_view kPublisherPrefix = "P";
 
+std::string AcknowledgementsKey(uint64_t number);
 std::string BlockKey(uint64_t block);
 std::string ReferencesKey(uint64_t block);
 std::string PageKey(uint64_t uid, uint64_t last_sequence);

@@ -23,9 +23,12 @@ struct Options {
   size_t cached_inboxes = 1 << 20;
 
   // Reaching any of these causes a checkpoint, so they bound memory and the time to restart.
-  size_t recent_extents = 1 << 20;
-  size_t recent_blocks = 4096;
+  size_t recent_extents = 1 << 20;  // Or as many acknowledgements in the journal.
+  size_t recent_blocks = 4096;      // Or as many records in the journal.
   size_t recent_bytes = 256 << 20;
+
+  // A commit that acknowledges more inboxes than this uses the journal, not their own records.
+  size_t most_rewritten = 256;
 
   // How long an acknowledgement waits for a write to share.
   absl::Duration acknowledgement_delay = absl::Milliseconds(50);

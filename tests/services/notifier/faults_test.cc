@@ -22,7 +22,8 @@ class Trial {
                 .block_bytes = 1 + Below(200),
                 .cache_bytes = Below(400),
                 .cached_inboxes = 1 + Below(8),
-                .recent_extents = 1 + Below(30)};
+                .recent_extents = 1 + Below(30),
+                .most_rewritten = Below(3)};
     Restart();
   }
 
@@ -37,7 +38,7 @@ class Trial {
     }
   }
 
-  // All must arrive, and then only the inboxes' own records may be left.
+  // All must arrive, and then only the inboxes' own records and acknowledgements may be left.
   void Finish() {
     store_.FailWrite(0);
     Restart();
@@ -54,7 +55,7 @@ class Trial {
     notifier_.reset();
     for (uint32_t i = 0; i < options_.partitions; ++i) {
       EXPECT_OK(store_.Open(Cat("inboxes/", i), 1).value()->Scan({}, [](auto key, auto) {
-        EXPECT_TRUE(key[0] == 'I' || key[0] == 'M' || key[0] == 'P') << key[0];
+        EXPECT_TRUE(std::string_view("AIMP").find(key[0]) != std::string_view::npos) << key[0];
         return true;
       }));
     }
