@@ -5,6 +5,7 @@ import argparse
 from collections.abc import Callable
 
 import engine
+import live
 import matching
 import server
 from measure import Settings
@@ -16,6 +17,7 @@ BENCHMARKS: dict[str, Callable[[Settings], None]] = {
     "scale": engine.scale,
     "others": engine.others,
     "server": server.through_a_server,
+    "live": live.live_queries,
 }
 
 

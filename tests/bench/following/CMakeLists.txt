@@ -1,0 +1,1 @@
+owlpost_benchmark(following owlpost::cli_offline owlpost::matcher_live owlpost::reasoner_state)
