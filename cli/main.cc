@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
       // With no server.
       cli::MatchCommand(),
       cli::ExpandCommand(),
-      cli::QueryCommand(),
+      cli::QueryCommand(cli::QueryOnServer()),
       // The server, and its clients.
       cli::ServeCommand(),
       cli::LoadCommand(),

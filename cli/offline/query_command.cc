@@ -124,6 +124,10 @@ absl::Status RunQuery(const QueryFlags& flags, const RemoteQuery& remote) {
   if (!offline && !flags.update.empty()) {
     return UsageError("--update needs --knowledge; `owlpost update` changes a server's knowledge");
   }
+  if (!offline && !flags.knowledge.reasoning.empty()) {
+    return UsageError(
+        "--reasoning needs --knowledge; a server reasons as `owlpost serve` was told");
+  }
   if (std::ranges::count(flags.knowledge.files, "-") + (flags.query == "-") +
           (flags.update == "-") >
       1) {
@@ -142,6 +146,7 @@ absl::Status RunQuery(const QueryFlags& flags, const RemoteQuery& remote) {
 Command QueryCommand(RemoteQuery remote) {
   auto flags = std::make_shared<QueryFlags>();
   flags->knowledge.input.format_overrides_knowledge = true;
+  flags->knowledge.reasoning.clear();  // Still owl, but told apart from a flag that says so.
   std::vector<Option> options = flags->knowledge.After(
       {{.name = "QUERY",
         .target = &flags->query,

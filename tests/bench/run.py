@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import engine
 import live
+import knowledge
 import matching
 import server
 from measure import Settings
@@ -18,6 +19,7 @@ BENCHMARKS: dict[str, Callable[[Settings], None]] = {
     "others": engine.others,
     "server": server.through_a_server,
     "live": live.live_queries,
+    "knowledge": knowledge.knowledge,
 }
 
 

@@ -1,0 +1,1 @@
+owlpost_benchmark(transactions owlpost::client owlpost::formats)
