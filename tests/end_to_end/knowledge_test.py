@@ -70,7 +70,7 @@ class Knowledge(Case):
 
     def test_a_load_is_whole_or_nothing_when_either_end_is_killed(self) -> None:
         server = self.serve()
-        server.load(":old :p 1")
+        server.load(":old :p 1 .")
         lines = "".join(f'<urn:s{n}> <urn:p> "{n:0200}" .\n' for n in range(100_000))
         for victim in ("client", "server"):
             load = self.spawn(server, "load", "-", "--format", "ntriples", "--graph", "urn:graph")

@@ -8,7 +8,7 @@ namespace {
 std::string Numbers(int count) {
   std::string turtle = ":s :p 0";
   for (int n = 1; n < count; ++n) Append(turtle, ", ", n);
-  return turtle;
+  return turtle + " .";
 }
 
 TEST_F(KnowledgeTest, AnswersEachFormOfQuery) {

@@ -41,9 +41,9 @@ TEST_F(KnowledgeTest, PassesTheUpdateSuite) {
 
 TEST_F(KnowledgeTest, ALoadReplacesOnlyItsOwnGraphsAndOnlyWhatDiffers) {
   ASSERT_OK(Load(":s :p 1, 2 . :named { :s :p 3 }", "a", {.author = "ada"}));
-  ASSERT_OK(Load(":s :p 4", ""));
+  ASSERT_OK(Load(":s :p 4 .", ""));
   Restart();
-  const auto loaded = Load(":s :p 2, 5, 5, 6", "a", {.author = "bo"});
+  const auto loaded = Load(":s :p 2, 5, 5, 6 .", "a", {.author = "bo"});
   ASSERT_OK(loaded);
   EXPECT_THAT((std::vector{loaded->revision, loaded->statements, loaded->added, loaded->removed}),
               ElementsAre(3, 4, 2, 1));
@@ -55,9 +55,9 @@ TEST_F(KnowledgeTest, ALoadReplacesOnlyItsOwnGraphsAndOnlyWhatDiffers) {
 
 TEST_F(KnowledgeTest, BlankNodesKeepTheirLabelsAndBelongToTheirTransaction) {
   for (const char* graph : {"a", "b"}) {
-    ASSERT_OK(Load(":s :p _:x", graph));
+    ASSERT_OK(Load(":s :p _:x .", graph));
     ASSERT_OK(Update("INSERT DATA { :s :p _:x }"));
-    ASSERT_OK(client_.knowledge().Patch({}, ParseTriG(":s :p _:x")));
+    ASSERT_OK(client_.knowledge().Patch({}, ParseTriG(":s :p _:x .")));
   }
   const Lines labels = Query("SELECT DISTINCT ?o { :s :p ?o }");
   ASSERT_THAT(labels, SizeIs(6));
@@ -67,7 +67,7 @@ TEST_F(KnowledgeTest, BlankNodesKeepTheirLabelsAndBelongToTheirTransaction) {
   for (const std::string& label : labels) {
     const std::string old = Cat(":s :p _:", label, " . ");
     ASSERT_OK(client_.knowledge().Patch(ParseTriG(Cat(old, ":a {", old, "} :b {", old, "}")),
-                                        ParseTriG(Cat(":s :q _:", label))));
+                                        ParseTriG(Cat(":s :q _:", label, " ."))));
   }
   EXPECT_THAT(Stated(), SizeIs(6));
   EXPECT_EQ(Query("SELECT ?o { :s :q ?o }"), labels);
@@ -85,7 +85,7 @@ TEST_F(KnowledgeTest, AGraphThatABlankNodeNamesGoesWithItsDocument) {
 
 TEST_F(KnowledgeTest, DeletingAndInsertingATripleNetsToNothing) {
   ASSERT_OK(Update("INSERT DATA { :a :p 1 }", {.author = "ada"}));
-  const rdf::QuadBatch same = ParseTriG(":a :p 1");
+  const rdf::QuadBatch same = ParseTriG(":a :p 1 .");
   for (const auto& report : {Update("DELETE DATA { :a :p 1 } ; INSERT DATA { :a :p 1 }"),
                              Update("DELETE { ?s :p ?o } INSERT { ?s :p ?o } WHERE { ?s :p ?o }"),
                              Update("INSERT DATA { :a :p 2 } ; DELETE DATA { :a :p 2 }"),
@@ -108,7 +108,7 @@ TEST_F(KnowledgeTest, DeletingAnAxiomTakesOnlyWhatRestedOnIt) {
 }
 
 TEST_F(KnowledgeTest, AnUpdateSeesStatedTriplesOnlyAndReportsContradictions) {
-  ASSERT_OK(Load(":Cat rdfs:subClassOf :Pet . :Pet owl:disjointWith :Car . :tom a :Cat", "g"));
+  ASSERT_OK(Load(":Cat rdfs:subClassOf :Pet . :Pet owl:disjointWith :Car . :tom a :Cat .", "g"));
   EXPECT_EQ(Update("INSERT { ?s :fed true } WHERE { ?s a :Pet }")->added, 0);
   const auto report = Update("INSERT { ?s a :Car } WHERE { ?s a :Cat }");
   ASSERT_OK(report);
@@ -117,13 +117,13 @@ TEST_F(KnowledgeTest, AnUpdateSeesStatedTriplesOnlyAndReportsContradictions) {
 }
 
 TEST_F(KnowledgeTest, ARefusedTransactionChangesNothing) {
-  ASSERT_OK(Load(":s :p 1, 2, 3, 4, 5, 6, 7, 8, 9", "g"));
+  ASSERT_OK(Load(":s :p 1, 2, 3, 4, 5, 6, 7, 8, 9 .", "g"));
   const Lines before = Stated();
   const std::string first = "DELETE DATA { :s :p 1 } ;\n";
   std::string endless = Cat(kPrefixes, first, "INSERT { :s :q 1 } WHERE {");
   for (int n = 0; n < 14; ++n) Append(endless, " ?s :p ?o", n, " .");
   endless += " FILTER(?o0+?o1+?o2+?o3+?o4+?o5+?o6+?o7+?o8+?o9+?o10+?o11+?o12+?o13 < 0) }";
-  rdf::QuadBatch literal_subject = ParseTriG(":s :p 0");
+  rdf::QuadBatch literal_subject = ParseTriG(":s :p 0 .");
   std::swap(literal_subject.quads[0].triple.s, literal_subject.quads[0].triple.o);
   const client::KnowledgeClient knowledge = client_.knowledge();
   const std::pair<absl::Status, std::string> cases[] = {
@@ -266,10 +266,10 @@ TEST_F(KnowledgeTest, AgreesWithAMapOfAuthorsThroughRandomChangesAndRestarts) {
 }
 
 TEST_F(KnowledgeTest, StorageStaysLevelUnderChurn) {
-  ASSERT_OK(Load(":kept :p [ :q 1 ]", "g", {.author = "ada"}));
+  ASSERT_OK(Load(":kept :p [ :q 1 ] .", "g", {.author = "ada"}));
   ASSERT_OK(Update("INSERT DATA { GRAPH :g { :kept :p 2 } }", {.author = "bo"}));
   const Lines before = Stated();
-  const rdf::QuadBatch large = ParseTriG(Cat(":s :p '", std::string(200'000, 'x'), "'"));
+  const rdf::QuadBatch large = ParseTriG(Cat(":s :p '", std::string(200'000, 'x'), "' ."));
   for (int round = 0; round < 250; ++round) {  // 100 MB in all.
     ASSERT_OK(client_.knowledge().Patch({}, large));
     ASSERT_OK(client_.knowledge().Patch(large, {}));
