@@ -1,15 +1,13 @@
 """The store as a graph database, through `owlpost serve` with OWL reasoning, on a real disk."""
 
 import json
-import os
-import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
 from knowledge_data import campus
 from measure import BUILD, OWLPOST, PEER_PYTHON, Settings, print_table, run, verdict
-from server import Server, disk_bytes, memory_bytes, timed
+from server import Server, disk_bytes, memory_bytes, new_server, sync_seconds, timed
 
 SMALL_TRIPLES = 10_000
 
@@ -28,17 +26,6 @@ def oxigraph_load_seconds(data: Path) -> float:
         return float(run([PEER_PYTHON, "-c", BULK_LOAD, data, folder]).output)
 
 
-def sync_seconds() -> float:
-    """What no durable transaction can do without."""
-    with tempfile.TemporaryFile(dir=BUILD, buffering=0) as file:
-
-        def append() -> None:
-            file.write(bytes(200))
-            os.fdatasync(file.fileno())
-
-        return statistics.median(timed(append) for _ in range(500))
-
-
 def peak_memory_bytes(server: Server) -> int:
     status = Path(f"/proc/{server.process.child.pid}/status").read_text()
     return 1024 * int(status.partition("VmHWM:")[2].split()[0])
@@ -50,13 +37,14 @@ def measure_store(server: Server, triples: int) -> dict[str, float]:
     figures["memory"] = memory_bytes(server) / 1e6
     figures["peak"] = peak_memory_bytes(server) / 1e6
     figures["disk"] = disk_bytes(server) / 1e6
+    figures["sync"] = 1e6 * sync_seconds(server.folder)
     driver = BUILD / "tests/bin/transactions_bench"
     figures.update(json.loads(run([driver, server.address, str(triples // 10)]).output))
 
     server.kill()
     figures["restart"] = timed(server.start)
     figures["memory again"] = memory_bytes(server) / 1e6
-    assert [graph["statements"] for graph in server.run("graphs").records()] == [triples]
+    assert sum(graph["statements"] for graph in server.run("graphs").records()) == triples
     export: list[str | Path] = [OWLPOST, "export", "--server", server.address]
     nowhere = subprocess.DEVNULL
     figures["export"] = timed(lambda: subprocess.check_call(export, stdout=nowhere, stderr=nowhere))
@@ -67,12 +55,8 @@ def measure_store(server: Server, triples: int) -> dict[str, float]:
 
 
 def measure_size(triples: int) -> dict[str, float]:
-    with tempfile.TemporaryDirectory(dir=BUILD) as folder:
-        server = Server(Path(folder))
-        try:
-            return measure_store(server, triples)
-        finally:
-            server.kill()
+    with new_server() as server:
+        return measure_store(server, triples)
 
 
 def knowledge(settings: Settings) -> None:
@@ -84,6 +68,7 @@ def knowledge(settings: Settings) -> None:
         "peak": "memory at its peak (MB)",
         "memory again": "memory after the restart (MB)",
         "disk": "disk (MB)",
+        "sync": "one sync of this disk, for comparison (µs)",
         "patch": "a one-triple patch, synced and in force (µs)",
         "update": "an update that reads and replaces a value (µs)",
         "rate": "patches a second, from 8 writers",
@@ -100,8 +85,7 @@ def knowledge(settings: Settings) -> None:
             for key, label in rows.items()
         ],
     )
-    print(f"\nOne sync of this disk takes {1e6 * sync_seconds():.0f} µs.")
-    print(f"A patch, large store over small: {verdict(large['patch'] / small['patch'], 2)}.")
+    print(f"\nA patch, large store over small: {verdict(large['patch'] / small['patch'], 2)}.")
     if not PEER_PYTHON.exists():
         print("Oxigraph is absent: install micromamba, and `./dev bench` gets it from conda-forge.")
         return

@@ -23,7 +23,7 @@ EVENTS = {"building": 200_000, "flat": 200_000, "graph": 20_000, "rich": 50_000}
 class Settings:
     subscriptions: int
     repeats: int
-    triples: int  # Of the stored knowledge.
+    triples: int = 10_000_000  # Of the stored knowledge.
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; all by default")
     parser.add_argument("--subscriptions", type=int, default=100_000)
-    parser.add_argument("--triples", type=int, default=10_000_000)
+    parser.add_argument("--triples", type=int, default=Settings.triples)
     parser.add_argument("--repeats", type=int, default=5)
     args = parser.parse_args()
     if unknown := set(args.names) - set(BENCHMARKS):
