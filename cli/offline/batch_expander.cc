@@ -7,6 +7,7 @@ namespace owlpost::cli {
 EventProblems BatchExpander::ForEachWorld(const rdf::EventBatch& batch, WorldVisitor visit) {
   terms_.Reset();
   terms_.AddEventTerms(batch.terms, ids_);
+  reasoner::PrefetchFacts(snapshot_, ids_);
   EventProblems problems;
   std::vector<reasoner::Contradiction> contradictions;
   for (const rdf::EventBatch::Event& event : batch.events) {

@@ -164,6 +164,7 @@ void Materializer::Remove(absl::Span<const Triple> unstated) {
     if (triple.p == vocab::kSameAs && triple.s == triple.o) continue;
     if (IsGivenAsWritten(asserted)) continue;
     renamed_.Erase(asserted);
+    renamed_.Erase(triple);
     suspects.push_back(asserted);
   }
   const Doubts doubts = FindDoubts(*this, suspects);

@@ -152,6 +152,22 @@ void Overlay::SpellOut(const Triple& triple) {
   });
 }
 
+// The older members have the triple already, or will when its turn comes.
+void Overlay::SpellOutForNewcomers(const Triple& triple, TermId head) {
+  if (HasPrivate(triple)) return;
+  for (const TermId newcomer : newcomers_) {
+    const auto from_newcomer = [&](TermId o) { return Derive({newcomer, triple.p, o}); };
+    const auto to_newcomer = [&](TermId s) { return Derive({s, triple.p, newcomer}); };
+    if (IsOverLimit()) return;
+    if (IsMembership(triple.p)) {
+      from_newcomer(triple.o);
+      continue;
+    }
+    if (triple.s == head) groups_.ForEachMember(triple.o, from_newcomer);
+    if (triple.o == head) groups_.ForEachMember(triple.s, to_newcomer);
+  }
+}
+
 bool Overlay::IsVocabulary(TermId term) const {
   const auto none = [](uint32_t) { return false; };
   if (!listed_->WithObject(vocab::kType, term, none) || !listed_->Find({.p = term}, none))
@@ -183,16 +199,20 @@ bool Overlay::Merge(TermId a, TermId b) {
       return ++derivations_ <= kMostDerivations;
     });
   }
-  groups_.ForEachMember(kept, [&](TermId one) {
-    return groups_.ForEachMember(lost, [&](TermId other) {
-      return Derive({one, vocab::kSameAs, other}) && Derive({other, vocab::kSameAs, one});
+  newcomers_.clear();
+  groups_.ForEachMember(lost, [&](TermId newcomer) {
+    newcomers_.push_back(newcomer);
+    return groups_.ForEachMember(kept, [&](TermId old) {
+      return Derive({old, vocab::kSameAs, newcomer}) && Derive({newcomer, vocab::kSameAs, old});
     });
   });
   groups_.Join(kept, lost);
   for (const Triple& triple : moved_) {
-    const Triple canonical = groups_.Canonical(triple);
-    if (canonical != triple) Derive(canonical);
-    if (triple.p != vocab::kSameAs || IsLiteral(triple.o)) SpellOut(canonical);
+    if (const Triple canonical = groups_.Canonical(triple); canonical != triple) {
+      Derive(canonical);
+    } else if (triple.p != vocab::kSameAs || IsLiteral(triple.o)) {
+      SpellOutForNewcomers(triple, kept);
+    }
   }
   Runner(*program_, *this).Fire({kept, vocab::kSameAs, kept}, *this);
   return true;
@@ -215,6 +235,14 @@ bool Overlay::ForEachMention(TermId term, rdf::TripleVisitor visit) const {
     }
   }
   return rdf::TermScope::IsLocal(term) || base_->ForEachMention(term, visit);
+}
+
+void PrefetchFacts(const Snapshot& snapshot, absl::Span<const TermId> terms) {
+  // No search depends on another, so the processor waits for many of them at once.
+  const rdf::Graph& triples = snapshot.knowledge.closure.triples;
+  for (const TermId term : terms) {
+    [[maybe_unused]] const volatile bool found = triples.Contains({term, vocab::kType, kNoTerm});
+  }
 }
 
 struct Expander::State : Overlay {};

@@ -109,6 +109,7 @@ class Overlay {
   bool ApplyEquality(const Triple& triple);
   bool Merge(TermId a, TermId b);
   void SpellOut(const Triple& triple);
+  void SpellOutForNewcomers(const Triple& triple, TermId head);
   void IndexValue(TermId term);
 
   const Program* program_ = nullptr;
@@ -123,7 +124,8 @@ class Overlay {
   bool mixed_ = false;
   rdf::EventGraph values_;  // (hash of its value, owl:sameAs, literal)
   EventGroups groups_;
-  std::vector<Triple> moved_;
+  std::vector<Triple> moved_;  // Scratch for Merge(), like the next.
+  std::vector<TermId> newcomers_;
   TermId resource_ = kNoTerm;  // A term that is known to be no literal.
   size_t derivations_ = 0;
 };

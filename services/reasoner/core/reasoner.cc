@@ -61,7 +61,7 @@ struct Reasoner::State {
 
   bool IsPartOfSchema(const Triple& triple) const {
     return mode != Mode::kNone &&
-           (IsSchemaTriple(triple) || (IsListLink(triple.p) && list_cells.contains(triple.s)));
+           (IsCompiled(triple) || (IsListLink(triple.p) && list_cells.contains(triple.s)));
   }
 
   // Whether `triple` gives a first member to a class expression, which then needs more rules.
@@ -185,7 +185,7 @@ Report Reasoner::Apply(const rdf::Change& change, uint64_t revision, ClosureChan
   report.closure = now.triples.size();
   report.contradictions = state.materializer->TakeContradictions();
   if (report.schema_changed)
-    report.unused = ListUnusedAxioms(state.materializer->program().ontology(), now);
+    report.unused = ListUnusedAxioms(state.materializer->program().ontology(), after->knowledge);
   const auto is_import = [](const Triple& triple) { return triple.p == vocab::kImports; };
   if (report.schema_changed || std::ranges::any_of(stated.added, is_import)) {
     report.missing_imports = ListMissingImports(state.dictionary, after->knowledge);

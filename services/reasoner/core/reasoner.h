@@ -86,6 +86,10 @@ class Reasoner {
   std::unique_ptr<State> state_;
 };
 
+// Brings into the cache what is stored about the terms of a batch of events. That is much quicker
+// for all at once than event by event, and keeps expansion fast where the facts outgrow the cache.
+void PrefetchFacts(const Snapshot& snapshot, absl::Span<const rdf::TermId> terms);
+
 // Expands events. It keeps scratch memory from call to call, so keep one for each thread.
 class Expander {
  public:

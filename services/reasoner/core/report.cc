@@ -9,13 +9,14 @@ namespace {
 
 class AxiomWriter {
  public:
-  AxiomWriter(const rdf::Dictionary& dictionary, const rdf::Graph& triples)
-      : dictionary_(dictionary), triples_(triples) {}
+  AxiomWriter(const rdf::Dictionary& dictionary, const rdf::Knowledge& knowledge)
+      : dictionary_(dictionary), triples_(knowledge.closure.triples), stated_(knowledge.stated) {}
 
-  // An axiom that is only a subject is a class expression, shown with a class that it describes.
+  // A class expression, which may be given as only a subject, is shown in the axiom that uses it.
   std::string Write(Triple axiom) && {
-    if (axiom.p == kNoTerm) axiom = UseOf(axiom.s);
-    if (axiom.p == kNoTerm || (dictionary_[axiom.s].is_blank() && IsOwnPart(axiom.p))) {
+    if (axiom.p == kNoTerm || (dictionary_[axiom.s].is_blank() && IsOwnPart(axiom.p)))
+      axiom = UseOf(axiom.s);
+    if (axiom.p == kNoTerm) {
       WriteTerm(axiom.s, 0);
       if (!dictionary_[axiom.s].is_blank()) WriteParts(axiom.s, 0);
     } else {
@@ -26,7 +27,7 @@ class AxiomWriter {
   }
 
  private:
-  static constexpr int kDeepest = 4;
+  static constexpr int kDeepest = 12;
   static constexpr size_t kLongest = 600;
 
   // Whether the predicate says what its subject is, rather than relating it to something else.
@@ -36,18 +37,24 @@ class AxiomWriter {
            (p >= vocab::kSourceIndividual && p <= vocab::kTargetValue);
   }
 
+  // The stated axiom that has `expression` in it, however deep.
   Triple UseOf(TermId expression) const {
-    Triple use = {.s = expression};
-    if (!dictionary_[expression].is_blank()) return use;
-    for (const TermId p :
-         {vocab::kEquivalentClass, vocab::kDomain, vocab::kRange, vocab::kSubClassOf}) {
-      const bool none = triples_.ForEachSubject(p, expression, [&](TermId s) {
-        if (dictionary_[s].is_iri() && s != vocab::kNothing) use = {s, p, expression};
+    constexpr int kLongestClimb = 1000;
+    TermId part = expression;
+    for (int step = 0; step < kLongestClimb && dictionary_[part].is_blank(); ++step) {
+      Triple use;
+      const auto is_inferred = [&](const Triple& triple) {
+        if (stated_.InAnyGraph(triple)) use = triple;
         return use.p == kNoTerm;
-      });
-      if (!none) break;
+      };
+      if (triples_.Find({.o = part}, is_inferred)) {
+        triples_.Find({part, vocab::kSubClassOf}, is_inferred);
+        return use.p == kNoTerm ? Triple{.s = part} : use;
+      }
+      if (dictionary_[use.s].is_iri() || !(IsOwnPart(use.p) || IsListLink(use.p))) return use;
+      part = use.s;
     }
-    return use;
+    return {.s = expression};
   }
 
   TermId Object(TermId s, TermId p) const {
@@ -112,22 +119,24 @@ class AxiomWriter {
 
   const rdf::Dictionary& dictionary_;
   const rdf::Graph& triples_;
+  const rdf::QuadSet& stated_;
   std::string text_;
 };
 
 }  // namespace
 
-std::string DescribeAxiom(const rdf::Dictionary& dictionary, const rdf::Closure& closure,
+std::string DescribeAxiom(const rdf::Dictionary& dictionary, const rdf::Knowledge& knowledge,
                           const Triple& axiom) {
-  return AxiomWriter(dictionary, closure.triples).Write(axiom);
+  return AxiomWriter(dictionary, knowledge).Write(axiom);
 }
 
-std::vector<UnusedAxioms> ListUnusedAxioms(const Ontology& ontology, const rdf::Closure& closure) {
+std::vector<UnusedAxioms> ListUnusedAxioms(const Ontology& ontology,
+                                           const rdf::Knowledge& knowledge) {
   std::vector<UnusedAxioms> list;
   list.reserve(ontology.unused.size());
   for (const auto& [kind, unused] : ontology.unused) {
     list.push_back(
-        {kind, unused.count, DescribeAxiom(ontology.dictionary, closure, unused.example)});
+        {kind, unused.count, DescribeAxiom(ontology.dictionary, knowledge, unused.example)});
   }
   return list;
 }

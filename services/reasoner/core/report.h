@@ -8,15 +8,16 @@
 
 namespace owlpost::reasoner {
 
-// By kind. `closure` holds the axioms, which the examples are spelled out from.
-std::vector<UnusedAxioms> ListUnusedAxioms(const Ontology& ontology, const rdf::Closure& closure);
+// By kind. `knowledge` holds the axioms, which the examples are spelled out from.
+std::vector<UnusedAxioms> ListUnusedAxioms(const Ontology& ontology,
+                                           const rdf::Knowledge& knowledge);
 
 // The objects of owl:imports that name no loaded ontology, version of one, or graph. Sorted.
 std::vector<std::string> ListMissingImports(const rdf::Dictionary& dictionary,
                                             const rdf::Knowledge& knowledge);
 
 // An axiom in Turtle, with the blank nodes and lists that it uses written out, up to a limit.
-std::string DescribeAxiom(const rdf::Dictionary& dictionary, const rdf::Closure& closure,
+std::string DescribeAxiom(const rdf::Dictionary& dictionary, const rdf::Knowledge& knowledge,
                           const rdf::Triple& axiom);
 
 }  // namespace owlpost::reasoner

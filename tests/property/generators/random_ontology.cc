@@ -129,8 +129,12 @@ std::string RandomOntology::PropertyAxiom() {
 
 // An axiom whose only effect, in OWL 2 RL, is a contradiction.
 std::string RandomOntology::Constraint() {
-  const std::string one = Class(), other = Class(), i = Individual(), j = Individual();
-  const std::string p = SimpleProperty(), q = SimpleProperty();
+  std::string one = Class(), i = Individual(), p = SimpleProperty();
+  const std::string other = Class(), j = Individual(), q = SimpleProperty();
+  // OWL 2 DL takes these operands as sets, where RDF would have a term differ from itself.
+  while (IsRegular() && (one < ":C2" || one == other)) one = Class();
+  while (IsRegular() && i < ":i2") i = Individual();
+  while (IsRegular() && p == q) p = SimpleProperty();
   std::vector<std::string> options = {
       Cat(one, " owl:disjointWith ", other),
       Cat(Expression(kSub, 1), " rdfs:subClassOf owl:Nothing"),

@@ -170,7 +170,8 @@ class Fixpoint {
     } else if (mode_ == Mode::kOwl && literal_s && triple.p == vocab::kType &&
                IsDatatype(triple.o)) {
       contradictory_ |= !IsInDatatype(triple.s, triple.o);  // dt-not-type
-    } else if (before_event_ == nullptr || !rule.name.starts_with("eq-") || !IsInSchema(triple)) {
+    } else if (before_event_ == nullptr || !rule.name.starts_with("eq-") || !IsInSchema(triple) ||
+               triple.p == vocab::kFirst) {
       Add(triple);
     }
   }

@@ -69,8 +69,8 @@ constexpr const char* kOwlRules[] = {
     "cax-eqc1: c equivalentClass d, x type c => x type d",
     "cax-eqc2: c equivalentClass d, x type d => x type c",
     "cax-dw: c disjointWith d, x type c, x type d => false",
-    ("scm-cls: c type #class => c subClassOf c, c equivalentClass c, c subClassOf Thing, "
-     "Nothing subClassOf c"),
+    // Without `Nothing subClassOf c`, by which one contradiction would put a thing in every class.
+    "scm-cls: c type #class => c subClassOf c, c equivalentClass c, c subClassOf Thing",
     "scm-eqc1: c equivalentClass d => c subClassOf d, d subClassOf c",
     "scm-eqc2: c subClassOf d, d subClassOf c => c equivalentClass d",
     "scm-op: p type ObjectProperty => p subPropertyOf p, p equivalentProperty p",

@@ -40,9 +40,14 @@ class Translator {
   void AddOwlRules() {
     Add("cls-nothing2", "false <- x a $0", {vocab::kNothing});
     Add("eq-diff1", "false <- x $0 x", {vocab::kDifferentFrom});
+    // There is at least one individual, even if none is named.
+    if (ontology_.nodes[kThingNode].tested) {
+      out_.seeds.push_back({ontology_.NewHelper(), vocab::kType, kAnything});
+    }
     for (NodeId id = 0; id < ontology_.nodes.size(); ++id) {
       if (ontology_.nodes[id].concluded) AddConsequences(id);
     }
+    SpreadWitnessEdges();
     for (NodeId id = 0; id < ontology_.nodes.size(); ++id) AddRecognition(id);
     for (const Ontology::Chain& chain : ontology_.chains) AddChain(chain);
     for (const Ontology::Key& key : ontology_.keys) AddKey(key);
@@ -140,13 +145,51 @@ class Translator {
     // A chain that feeds itself gets to the end of a transitive part by steps.
     const bool by_steps = parts.size() == 2 && (left_recursive || right_recursive);
     const auto part = [&](size_t n) { return by_steps ? Step(parts[n]) : Edge(parts[n]); };
-    TermId so_far = part(0);
+    TermId so_far = part(0), by_witness = WitnessEdge(parts[0]);
     for (size_t n = 1; n < parts.size(); ++n) {
       const bool last = n + 1 == parts.size();
+      if (by_witness != kNoTerm || WitnessEdge(parts[n]) != kNoTerm) {
+        const TermId result = last ? WitnessEdge(super) : ontology_.NewHelper();
+        ComposeByWitness(last ? "prp-spo2" : nullptr, n == 1 ? Edge(parts[0]) : so_far, by_witness,
+                         parts[n], result, last ? source : Triple{});
+        by_witness = result;
+      }
       const TermId longer = last ? Step(super) : ontology_.NewHelper();
       Add(last ? "prp-spo2" : nullptr, kCompose, {so_far, part(n), longer},
           last ? source : Triple{});
       so_far = longer;
+    }
+  }
+
+  // Extends a path, with or without a witness on it so far, by an edge of `next` to one with one.
+  void ComposeByWitness(const char* rule, TermId without, TermId with, RoleId next, TermId result,
+                        const Triple& source) {
+    const TermId edge = WitnessEdge(next);
+    for (const auto& [first, second] :
+         {std::pair(without, edge), {with, edge}, {with, Edge(next)}}) {
+      if (first != kNoTerm && second != kNoTerm)
+        Add(rule, kCompose, {first, second, result}, source);
+    }
+  }
+
+  // A chain may pass through witnesses, and end at a named individual.
+  void SpreadWitnessEdges() {
+    const auto has_witnesses = [&](RoleId role) { return to_witnesses_.contains(role); };
+    for (size_t known = 0; std::exchange(known, to_witnesses_.size()) != to_witnesses_.size();) {
+      for (const Ontology::Chain& chain : ontology_.chains) {
+        if (std::ranges::none_of(chain.parts, has_witnesses)) continue;
+        for (const RoleId super : roles_.Supers(chain.super)) ToWitnesses(super);
+      }
+    }
+    for (const auto& [kind, role, other, source] : ontology_.role_axioms) {
+      const TermId edge = WitnessEdge(role);
+      if (edge == kNoTerm) continue;
+      if (kind == vocab::kTransitiveProperty)
+        ComposeByWitness("prp-trp", Edge(role), edge, role, edge, source);
+      if (kind == vocab::kSubPropertyOf) Add("prp-spo1", kCopy, {edge, WitnessEdge(other)}, source);
+      if (kind != vocab::kEquivalentProperty) continue;
+      Add("prp-eqp1", kCopy, {edge, WitnessEdge(other)}, source);
+      Add("prp-eqp2", kCopy, {WitnessEdge(other), edge}, source);
     }
   }
 
@@ -307,8 +350,8 @@ class Translator {
     }
     Add(filler.kind == Node::kNominal ? "cls-hv2" : "cls-svf1", kSomeMember,
         {Id(id), p, Id(node.a)});
-    if (const auto link = to_witnesses_.find(node.role); link != to_witnesses_.end()) {
-      Add("cls-svf1", kSomeMember, {Id(id), link->second, Id(node.a)});
+    if (const TermId edge = WitnessEdge(node.role); edge != kNoTerm) {
+      Add("cls-svf1", kSomeMember, {Id(id), edge, Id(node.a)});
     }
   }
 
@@ -334,11 +377,19 @@ class Translator {
     return entry->second;
   }
 
+  // kNoTerm unless ToWitnesses() has made one.
+  TermId WitnessEdge(RoleId role) const {
+    const auto edge = to_witnesses_.find(role);
+    return edge == to_witnesses_.end() ? kNoTerm : edge->second;
+  }
+
+  // The predicate of a role's edges that end at a witness, or pass through one.
   TermId ToWitnesses(RoleId role) {
     const auto [entry, fresh] = to_witnesses_.try_emplace(role, kNoTerm);
     if (fresh) {
       entry->second = Helper(Edge(role));
       Add("el-nominal", kCompose, {entry->second, is_, Step(role)});
+      Add(nullptr, "x $1 y <- x $0 y, named y", {entry->second, Step(role)});
     }
     return entry->second;
   }

@@ -35,7 +35,7 @@ class Program {
 
   bool IsSearchedByValue(TermId predicate) const { return by_value_[predicate] != 0; }
 
-  // Whether the schema knows `term` as a class, a property or an ontology.
+  // Whether the schema knows `term` as a class or a property.
   bool IsVocabulary(TermId term) const {
     return term < vocab::kEnd || ontology_.node_of.contains(term) ||
            ontology_.role_of.contains(term) || declared_.contains(term);

@@ -36,8 +36,10 @@ NodeId ExpressionReader::Class(TermId term, int depth) {
     return entry->second;
   }
   if (!owl_) return entry->second = Atom(term, kNoRange);
-  if (term == vocab::kThing) return entry->second = kThingNode;
-  if (term == vocab::kNothing) return entry->second = kNothingNode;
+  if (term == vocab::kThing || term == vocab::kNothing) {
+    put_off_.push_back(term);
+    return entry->second = term == vocab::kThing ? kThingNode : kNothingNode;
+  }
   if (const RangeId range = ontology_.ranges.Read(graph_, term); range != kNoRange) {
     return entry->second = Atom(term, range);
   }

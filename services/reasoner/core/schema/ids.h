@@ -1,10 +1,12 @@
 #pragma once
 
-#include "common/rdf/triple.h"
-#include "common/rdf/vocabulary.h"
+#include "common/rdf/graph/schema_triples.h"
 
 namespace owlpost::reasoner {
 
+using rdf::IsFacet;
+using rdf::IsListLink;
+using rdf::IsSchemaTriple;
 using rdf::kNoTerm;
 using rdf::TermId;
 using rdf::Triple;
@@ -28,21 +30,11 @@ inline bool IsMembership(TermId predicate) {
   return predicate == vocab::kType || predicate == vocab::kInternalType;
 }
 
-inline bool IsFacet(TermId predicate) {
-  return predicate >= vocab::kXsdMinInclusive && predicate <= vocab::kXsdPattern;
-}
-
-inline bool IsListLink(TermId predicate) {
-  return predicate == vocab::kFirst || predicate == vocab::kRest;
-}
-
-// Whether `triple` is read when the schema is compiled. So are the lists that such triples use.
-inline bool IsSchemaTriple(const Triple& triple) {
-  return vocab::IsAxiom(triple) || IsFacet(triple.p) ||
-         (triple.p >= vocab::kSourceIndividual && triple.p <= vocab::kTargetValue) ||
-         (triple.p == vocab::kType &&
-          (triple.o == vocab::kDatatype || triple.o == vocab::kRdfsClass ||
-           triple.o == vocab::kProperty));
+// Files of facts often have an ontology's header, or annotations. Those need no new compilation.
+inline bool IsCompiled(const Triple& triple) {
+  return IsSchemaTriple(triple) &&
+         !(triple.p == vocab::kType && (triple.o == vocab::kOntology || triple.o == vocab::kAxiom ||
+                                        triple.o == vocab::kAnnotation));
 }
 
 // Whether `triple` is a schema triple that says more than what kind of thing its subject is.

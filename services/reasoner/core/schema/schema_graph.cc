@@ -31,7 +31,7 @@ SchemaGraph::SchemaGraph(const rdf::Dictionary& dictionary, const rdf::QuadSet& 
   std::vector<Triple> links;
   stated.ForEach([&](const rdf::Quad& quad) {
     const Triple& triple = quad.triple;
-    if (IsSchemaTriple(triple)) {
+    if (IsCompiled(triple)) {
       triples_.push_back(triple);
     } else if (IsListLink(triple.p)) {
       links.push_back(triple);
