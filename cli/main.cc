@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
       cli::MatchCommand(),
       cli::ExpandCommand(),
       cli::QueryCommand(cli::QueryOnServer()),
+      cli::CheckCommand(),
       // The server, and its clients.
       cli::ServeCommand(),
       cli::LoadCommand(),

@@ -26,10 +26,6 @@ void AppendValue(const Listing::Value& value, void (*append_text)(std::string_vi
 
 }  // namespace
 
-std::string Counted(uint64_t count, std::string_view noun) {
-  return Cat(count, " ", noun, count == 1 ? "" : "s");
-}
-
 Option OutputOption(std::string& style) {
   return {.name = "--output",
           .target = &style,

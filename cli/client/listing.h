@@ -10,9 +10,6 @@
 
 namespace owlpost::cli {
 
-// "1 event", "2 events".
-std::string Counted(uint64_t count, std::string_view noun);
-
 // The --output option of a command that prints JSON lines or a table.
 Option OutputOption(std::string& style);
 

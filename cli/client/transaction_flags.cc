@@ -27,6 +27,11 @@ void PrintChangeReport(const client::ChangeReport& report, std::string_view summ
     problems.contradictions.push_back({rule, message});
   }
   for (const std::string& line : DescribeProblems(problems)) PrintMessage(line);
+  if (report.dropped_classification) {
+    PrintMessage(
+        "the schema changed, so the class hierarchy of --classify was dropped; load any file with "
+        "--classify to find it again");
+  }
   const std::string totals =
       Cat(": ", report.stated, " stated, ", report.closure, " with inferences");
   PrintMessage(Cat(summary, " (revision ", report.revision, report.was_repeat ? "" : totals, ")"));

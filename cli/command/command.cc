@@ -14,8 +14,12 @@ absl::Status UsageError(std::string_view message) {
   return status;
 }
 
-void PrintMessage(std::string_view message) {
-  std::string line = "owlpost: ";
+std::string Counted(uint64_t count, std::string_view noun) {
+  return Cat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+std::string Harmless(std::string_view message) {
+  std::string line;
   for (const char c : message) {
     if (absl::ascii_iscntrl(c) && c != '\n' && c != '\t') {
       Append(line, "\\x", absl::Hex(c, absl::kZeroPad2));
@@ -23,7 +27,11 @@ void PrintMessage(std::string_view message) {
       line += c;
     }
   }
-  line += '\n';
+  return line;
+}
+
+void PrintMessage(std::string_view message) {
+  const std::string line = Cat("owlpost: ", Harmless(message), "\n");
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
 

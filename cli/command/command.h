@@ -52,7 +52,13 @@ inline constexpr char kUsageErrorPayload[] = "owlpost/usage";
 // For options that are each valid, but wrong together.
 absl::Status UsageError(std::string_view message);
 
-// Writes "owlpost: MESSAGE" to standard error, with control characters made harmless.
+// "1 event", "2 events".
+std::string Counted(uint64_t count, std::string_view noun);
+
+// With the control characters that a terminal would act on written out.
+std::string Harmless(std::string_view message);
+
+// Writes "owlpost: MESSAGE" to standard error, made Harmless().
 void PrintMessage(std::string_view message);
 
 // Writes to standard output, and flushes it. Fails if, say, the disk is full.

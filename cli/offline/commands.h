@@ -7,5 +7,6 @@ namespace owlpost::cli {
 
 Command MatchCommand();
 Command ExpandCommand();
+Command CheckCommand();
 
 }  // namespace owlpost::cli

@@ -8,16 +8,20 @@
 namespace owlpost::cli {
 
 std::vector<Option> KnowledgeFlags::After(std::vector<Option> own) {
-  own.insert(own.end(), {{.name = "--knowledge",
-                          .target = &files,
-                          .help = "An ontology or facts; may be repeated",
-                          .value_name = "FILE"},
-                         {.name = "--reasoning",
-                          .target = &reasoning,
-                          .help = "How much follows from what is stated",
-                          .value_name = "MODE",
-                          .choices = {"owl", "rdfs", "none"}}});
-  return WithInputOptions(input, std::move(own));
+  own.push_back({.name = "--knowledge",
+                 .target = &files,
+                 .help = "An ontology or facts; may be repeated",
+                 .value_name = "FILE"});
+  return AfterFiles(std::move(own));
+}
+
+std::vector<Option> KnowledgeFlags::AfterFiles(std::vector<Option> own) {
+  own.push_back({.name = "--reasoning",
+                 .target = &reasoning,
+                 .help = "How much follows from what is stated",
+                 .value_name = "MODE",
+                 .choices = {"owl", "rdfs", "none"}});
+  return WithInputOptions(input, classify.After(std::move(own)));
 }
 
 reasoner::Mode KnowledgeFlags::mode() const {
@@ -45,7 +49,8 @@ absl::StatusOr<rdf::Change> ReadStatements(const std::vector<std::string>& paths
 absl::StatusOr<OfflineKnowledge> OfflineKnowledge::Load(const KnowledgeFlags& flags) {
   ASSIGN_OR_RETURN(InputFiles files, InputFiles::Create(flags.input));
   auto dictionary = std::make_unique<rdf::Dictionary>();
-  ASSIGN_OR_RETURN(const rdf::Change change, ReadStatements(flags.files, files, *dictionary));
+  ASSIGN_OR_RETURN(rdf::Change change, ReadStatements(flags.files, files, *dictionary));
+  RETURN_IF_ERROR(flags.classify.AddHierarchy(*dictionary, change.added));
   reasoner::Reasoner reasoner(*dictionary, flags.mode());
   for (const std::string& line : DescribeProblems(reasoner.Apply(change, 1))) PrintMessage(line);
   return OfflineKnowledge{std::move(files), std::move(dictionary), reasoner.snapshot()};

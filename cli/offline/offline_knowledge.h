@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/classify/classify_flags.h"
 #include "cli/command/command.h"
 #include "cli/io/input_files.h"
 #include "services/reasoner/core/reasoner.h"
@@ -12,14 +13,18 @@ namespace owlpost::cli {
 
 // The flags of every command that reasons with no server.
 struct KnowledgeFlags {
-  // `own` followed by --knowledge, --reasoning, --format, --base and --context.
+  // `own` followed by --knowledge, --reasoning, --classify, --format, --base and --context.
   std::vector<Option> After(std::vector<Option> own);
+
+  // The same without --knowledge, where `own` names the files.
+  std::vector<Option> AfterFiles(std::vector<Option> own);
 
   reasoner::Mode mode() const;
 
   std::vector<std::string> files;
   std::string reasoning = "owl";
   InputFlags input;
+  ClassifyFlags classify;
 };
 
 // The statements of the files. Triples go to the unnamed graph, and quads keep their graphs.

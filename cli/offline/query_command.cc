@@ -58,14 +58,15 @@ absl::StatusOr<std::vector<rdf::Quad>> ReadUpdatedStatements(const QueryFlags& f
   return quads;
 }
 
-rdf::Knowledge KnowledgeOf(std::vector<rdf::Quad> quads, const QueryFlags& flags,
-                           rdf::Dictionary& dictionary) {
+absl::StatusOr<rdf::Knowledge> KnowledgeOf(std::vector<rdf::Quad> quads, const QueryFlags& flags,
+                                           rdf::Dictionary& dictionary) {
   const auto is_named = [](const rdf::Quad& quad) { return quad.graph != rdf::kNoTerm; };
   std::optional<rdf::QuadSet> all_graphs;
   if (flags.no_union && std::ranges::any_of(quads, is_named)) {
     all_graphs = QuadSetOf(quads);
     std::erase_if(quads, is_named);
   }
+  RETURN_IF_ERROR(flags.knowledge.classify.AddHierarchy(dictionary, quads));
   reasoner::Reasoner reasoner(dictionary, flags.knowledge.mode());
   const reasoner::Report report = reasoner.Apply({.added = std::move(quads)}, 1);
   for (const std::string& line : DescribeProblems(report)) PrintMessage(line);
@@ -98,7 +99,8 @@ absl::Status PrintRowsAsTheyCome(const QueryJob& job, const sparql::Evaluation& 
 absl::Status QueryOffline(const QueryJob& job, const QueryFlags& flags) {
   const auto dictionary = std::make_unique<rdf::Dictionary>();
   ASSIGN_OR_RETURN(std::vector<rdf::Quad> quads, ReadUpdatedStatements(flags, *dictionary));
-  const rdf::Knowledge knowledge = KnowledgeOf(std::move(quads), flags, *dictionary);
+  ASSIGN_OR_RETURN(const rdf::Knowledge knowledge,
+                   KnowledgeOf(std::move(quads), flags, *dictionary));
 
   rdf::TermScope terms(*dictionary);
   std::vector<rdf::TermId> constants;

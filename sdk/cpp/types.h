@@ -93,6 +93,9 @@ struct ChangeReport {
   uint64_t added = 0;  // Statements, net.
   uint64_t removed = 0;
 
+  // Whether it changed the schema, and so dropped the hierarchy of `owlpost load --classify`.
+  bool dropped_classification = false;
+
   // Whether the answer to an earlier try was lost. If so, the reasoner's part below is empty.
   bool was_repeat = false;
   uint64_t stated = 0;  // In all graphs, afterwards.

@@ -29,6 +29,7 @@ ChangeReport FromProto(const v1::Outcome& outcome, const v1::ReasoningReport& re
                       .time = absl::FromUnixMicros(outcome.time_micros()),
                       .added = outcome.added(),
                       .removed = outcome.removed(),
+                      .dropped_classification = outcome.dropped_classification(),
                       .was_repeat = outcome.was_repeat(),
                       .stated = reasoning.stated(),
                       .closure = reasoning.closure(),

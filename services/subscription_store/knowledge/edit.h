@@ -25,6 +25,7 @@ struct Edit {
   rdf::Change change;        // Net: it removes only what is stated, and adds only what is not.
   BlankGraphs blank_graphs;  // Replace those of the same owners.
   std::map<std::string, std::optional<std::string>> contexts;  // With no document, it is deleted.
+  bool drops_classification = false;
 };
 
 }  // namespace owlpost::store

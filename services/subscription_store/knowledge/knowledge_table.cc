@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 #include "common/base/random.h"
 #include "common/base/status.h"
+#include "common/knowledge/classification.h"
 #include "common/rdf/jsonld/context_cache.h"
 #include "common/rdf/lexical/text.h"
 #include "common/rpc/wire/decode.h"
@@ -185,6 +186,8 @@ absl::StatusOr<KnowledgeTable::Committed> KnowledgeTable::Transact(
   ASSIGN_OR_RETURN(const std::shared_ptr<const knowledge::Revision> latest, Latest());
   ASSIGN_OR_RETURN(Edit edit, plan({latest->knowledge.stated, blank_graphs_}));
   RETURN_IF_ERROR(RefuseSpecialGraphs(edit.change, dictionary_));
+  edit.drops_classification =
+      knowledge::DropStaleClassification(latest->knowledge.stated, dictionary_, edit.change);
   return Commit(options, std::move(edit));
 }
 
@@ -199,6 +202,7 @@ absl::StatusOr<KnowledgeTable::Committed> KnowledgeTable::Commit(
   outcome.set_time_micros(commit.time_micros());
   outcome.set_added(edit.change.added.size());
   outcome.set_removed(edit.change.removed.size());
+  outcome.set_dropped_classification(edit.drops_classification);
 
   std::vector<Statements> change =
       EncodeChange(std::exchange(edit.change, {}), options.author(), dictionary_);

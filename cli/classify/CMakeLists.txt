@@ -1,0 +1,1 @@
+owlpost_library(cli_classify owlpost::cli_command owlpost::konclude)

@@ -1,0 +1,1 @@
+owlpost_library(konclude owlpost::reasoner_schema)
