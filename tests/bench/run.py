@@ -8,6 +8,7 @@ import engine
 import live
 import knowledge
 import matching
+import reasoning
 import server
 from measure import Settings
 
@@ -20,6 +21,8 @@ BENCHMARKS: dict[str, Callable[[Settings], None]] = {
     "server": server.through_a_server,
     "live": live.live_queries,
     "knowledge": knowledge.knowledge,
+    "reasoning": reasoning.reasoning,
+    "classification": reasoning.classification,
 }
 
 

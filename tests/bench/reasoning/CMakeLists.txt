@@ -1,0 +1,1 @@
+owlpost_benchmark(reasoning owlpost::cli_io owlpost::test_reasoner)

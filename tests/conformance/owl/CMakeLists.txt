@@ -1,0 +1,1 @@
+owlpost_test(owl_conformance owlpost::test_reasoner)

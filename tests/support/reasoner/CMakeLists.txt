@@ -1,0 +1,1 @@
+owlpost_library(test_reasoner owlpost::reasoner_core owlpost::test_rdf)
