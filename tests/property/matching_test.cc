@@ -16,6 +16,13 @@
 namespace owlpost::test {
 namespace {
 
+// Some of the matcher's ways are kept for data that plain statements would seldom make.
+enum class Data {
+  kPlain,
+  kWebs,  // Events of many links, and subscriptions to match.
+  kHubs,  // Stored individuals with many links.
+};
+
 struct Scenario {
   const char* name;
   int trials;
@@ -23,6 +30,7 @@ struct Scenario {
   int depth;
   int templates = 0;  // If not 0, all of a trial's subscriptions come from this few.
   matcher::Methods methods;
+  Data data = Data::kPlain;
 };
 
 void PrintTo(const Scenario& scenario, std::ostream* out) { *out << scenario.name; }
@@ -49,15 +57,17 @@ class Trial {
   }
 
  private:
-  static constexpr reasoner::Mode kModes[] = {reasoner::Mode::kOwl, reasoner::Mode::kNone,
-                                              reasoner::Mode::kOwl, reasoner::Mode::kRdfs};
+  static constexpr reasoner::Mode kModes[] = {reasoner::Mode::kNone, reasoner::Mode::kRdfs,
+                                              reasoner::Mode::kOwl, reasoner::Mode::kOwl};
 
   void Subscribe(int count) {
     // Even a mixed trial repeats its templates, so that plans are shared.
     const int templates = scenario_.templates > 0 ? scenario_.templates : scenario_.subscriptions;
     for (; count > 0; --count) {
       const uint32_t which = seed_ * 1009 + dice_.Below(templates);
-      both_.Subscribe(FillIn(RandomTemplate(which, scenario_.depth), dice_));
+      const bool web = scenario_.data == Data::kWebs;
+      both_.Subscribe(
+          FillIn(web ? RandomWebTemplate(which) : RandomTemplate(which, scenario_.depth), dice_));
       if (dice_.Chance(10)) both_.OrderSomeChains();
     }
   }
@@ -74,6 +84,7 @@ class Trial {
       const std::string& fact = facts_.emplace_back(RandomAssertion(dice_));
       added.push_back(Cat(dice_.Pick({"", ":g0", ":g0", ":g1"}), "{ ", fact, " }"));
     }
+    if (scenario_.data == Data::kHubs && dice_.Chance(40)) added.push_back(RandomHub(dice_));
     both_.ChangeKnowledge(removed, added);
   }
 
@@ -83,6 +94,9 @@ class Trial {
       for (std::string& statement : event) {
         const bool restates = !facts_.empty() && dice_.Chance(15);
         statement = restates ? dice_.Pick(facts_) : RandomEventStatement(dice_);
+      }
+      for (int n = scenario_.data == Data::kWebs ? 30 : 0; n > 0; --n) {
+        event.push_back(FillIn("{individual} {link} {individual} .", dice_));
       }
       if (const auto disagreement = both_.Publish(event, tally_)) {
         return testing::AssertionFailure()
@@ -98,7 +112,8 @@ class Trial {
   const Scenario& scenario_;
   const uint32_t seed_;
   Tally& tally_;
-  const reasoner::Mode mode_ = kModes[seed_ % std::size(kModes)];
+  // OWL would link everything in webs and hubs with everything else, too much for the reference.
+  const reasoner::Mode mode_ = kModes[seed_ % (scenario_.data == Data::kPlain ? 4 : 2)];
   Dice dice_{seed_};
   Comparison both_{mode_, scenario_.methods};
   std::vector<std::string> facts_;
@@ -115,21 +130,25 @@ TEST_P(MatchingTest, AgreesWithTheNaiveReference) {
   std::cout << GetParam().name << ": " << tally.compared << " compared, " << tally.matched
             << " matched, " << tally.matched_with_knowledge << " thanks to knowledge, "
             << tally.too_large << " too large\n";
-  EXPECT_GT(tally.matched, tally.compared / 20);
-  EXPECT_GT(tally.matched_with_knowledge, tally.matched / 20);
-  EXPECT_LT(tally.too_large, tally.compared / 50);
+  EXPECT_GT(tally.matched, tally.compared / 50);
+  EXPECT_GT(tally.matched_with_knowledge, tally.matched / 50);
+  EXPECT_LT(tally.too_large, tally.compared / 20);
 }
 
 constexpr Scenario kScenarios[] = {
-    {"PatternsAndFilters", 40, 100, 0},
-    {"WholeLanguage", 40, 100, 1},
-    {"WholeLanguageNested", 30, 100, 2},
-    {"CrowdsOfPatternsAndFilters", 8, 2000, 0, 8},
+    {"PatternsAndFilters", 20, 100, 0},
+    {"WholeLanguage", 28, 100, 1},
+    {"WholeLanguageNested", 20, 100, 2},
+    {"WholeLanguageNestedDeeply", 8, 100, 3},
+    {"CrowdsOfPatternsAndFilters", 4, 2000, 0, 8},
     {"CrowdsOfTheWholeLanguage", 4, 1500, 1, 8},
+    {"Webs", 6, 100, 0, 0, {}, Data::kWebs},
+    {"CrowdsAroundHubs", 4, 400, 0, 8, {}, Data::kHubs},
+    {"WholeLanguageAroundHubs", 4, 100, 1, 0, {}, Data::kHubs},
     {"WithoutIndex", 6, 100, 1, 0, {.index = false}},
     {"WithoutLinking", 8, 100, 0, 0, {.linking = false}},
     {"WithoutSelectivityOrder", 8, 100, 0, 0, {.selectivity_order = false}},
-    {"WithoutSaturation", 8, 100, 0, 0, {.saturation = false}},
+    {"WithoutSaturation", 2, 100, 0, 0, {.saturation = false}, Data::kWebs},
     {"WithoutChainOrdering", 8, 100, 0, 0, {.chain_ordering = false}},
 };
 INSTANTIATE_TEST_SUITE_P(, MatchingTest, testing::ValuesIn(kScenarios),

@@ -76,6 +76,20 @@ std::string RandomEventStatement(Dice& dice) {
                 dice);
 }
 
+std::string RandomHub(Dice& dice) {
+  const std::string hub = FillIn("{individual}", dice);
+  const std::string link = FillIn(" {link} ", dice);
+  const bool inward = dice.Chance(50);
+  const std::string more =
+      dice.Pick({" :number {number}", " :text {text}", " a {class}", " {link} {individual}"});
+  std::string text;
+  for (int n = 0; n < 40; ++n) {
+    const std::string spoke = Cat(":s", n);
+    Append(text, inward ? spoke : hub, link, inward ? hub : spoke, " . ", spoke, more, " . ");
+  }
+  return FillIn(text, dice);
+}
+
 std::string RandomAxiom(Dice& dice) {
   return FillIn(
       dice.Pick({

@@ -20,6 +20,9 @@ std::string RandomAssertion(Dice& dice);
 // The same, or at times what only a publisher would state: a new term, or an axiom of no effect.
 std::string RandomEventStatement(Dice& dice);
 
+// Links one individual with forty others, which each have a value or a class, or lead on.
+std::string RandomHub(Dice& dice);
+
 // One OWL 2 RL axiom.
 std::string RandomAxiom(Dice& dice);
 

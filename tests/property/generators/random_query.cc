@@ -103,6 +103,19 @@ class TemplateWriter {
                where);
   }
 
+  std::string Web() {
+    std::string text = dice_.Pick({"SELECT * { ", "SELECT * { ", "ASK { "});
+    for (int n = 3 + dice_.Below(5); n > 0; --n) {
+      const std::string near = End(Known(), 100);
+      const std::string far = End(Named("?i", 7), 92);
+      const bool inward = dice_.Chance(40);
+      Append(text, inward ? far : near, " {link} ", inward ? near : far, " . ");
+    }
+    if (dice_.Chance(50)) text += Triple(false);
+    if (dice_.Chance(30)) Append(text, "FILTER(", Condition(0), ") ");
+    return text + "}";
+  }
+
  private:
   std::string Select(int depth, bool nested) {
     Names outside = std::exchange(used_, {});
@@ -329,5 +342,7 @@ class TemplateWriter {
 }  // namespace
 
 std::string RandomTemplate(uint32_t seed, int depth) { return TemplateWriter(seed).Query(depth); }
+
+std::string RandomWebTemplate(uint32_t seed) { return TemplateWriter(seed).Web(); }
 
 }  // namespace owlpost::test

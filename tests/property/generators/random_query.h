@@ -12,4 +12,7 @@ namespace owlpost::test {
 // It has one right answer: where it has ORDER BY, that leaves no ties between different rows.
 std::string RandomTemplate(uint32_t seed, int depth);
 
+// The same for a connected web of three to seven links, with cycles, and at times a filter.
+std::string RandomWebTemplate(uint32_t seed);
+
 }  // namespace owlpost::test
