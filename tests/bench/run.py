@@ -9,6 +9,7 @@ import live
 import knowledge
 import matching
 import reasoning
+import reading
 import server
 from measure import Settings
 
@@ -18,6 +19,7 @@ BENCHMARKS: dict[str, Callable[[Settings], None]] = {
     "stages": engine.stages,
     "scale": engine.scale,
     "others": engine.others,
+    "reading": reading.reading,
     "server": server.through_a_server,
     "live": live.live_queries,
     "knowledge": knowledge.knowledge,

@@ -116,6 +116,8 @@ std::optional<Comparison::Disagreement> Comparison::Publish(const std::vector<st
   return std::nullopt;
 }
 
+namespace {
+
 std::optional<Comparison::Disagreement> Compare(const Example& example) {
   Comparison comparison(example.mode, example.methods);
   comparison.ChangeKnowledge({}, example.knowledge);
@@ -123,6 +125,8 @@ std::optional<Comparison::Disagreement> Compare(const Example& example) {
   Tally ignored;
   return comparison.Publish(example.event, ignored);
 }
+
+}  // namespace
 
 std::string ShrinkAndDescribe(Example example) {
   const bool fails_alone = Compare(example).has_value();

@@ -64,9 +64,6 @@ class Comparison {
   std::map<std::string, std::vector<rdf::Quad>> knowledge_;
 };
 
-// How the two differ on `example`, or nothing.
-std::optional<Comparison::Disagreement> Compare(const Example& example);
-
 // Describes a failing example, after dropping each statement that it fails without.
 std::string ShrinkAndDescribe(Example example);
 

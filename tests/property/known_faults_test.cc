@@ -117,6 +117,24 @@ TEST(KnownFaultsTest, EventsOfOneBatchShareNoBlankNode) {
   EXPECT_EQ(engine.Publish("_:r :smoke true ; :heat true .").size(), 1);
 }
 
+TEST(KnownFaultsTest, APublisherCannotChangeTheSchema) {
+  Engine engine;
+  engine.Load(":Guest a owl:Class . :Admin a owl:Class . :g a :Guest .");
+  engine.matcher().Add(Engine::Parse("SELECT ?s { ?s a :Admin }"));
+  EXPECT_THAT(engine.Publish(":Guest owl:sameAs :Admin ."), IsEmpty());
+  EXPECT_THAT(engine.Publish(":Guest rdfs:subClassOf :Admin . :h a :Guest ."), IsEmpty());
+  EXPECT_EQ(engine.Publish(":g a :Admin .").size(), 1);
+}
+
+TEST(KnownFaultsTest, OntologiesThatImportEachOtherBothApply) {
+  Engine engine;
+  engine.Load(":one a owl:Ontology ; owl:imports :two . :Kayak rdfs:subClassOf :Boat .");
+  engine.Load(":two a owl:Ontology ; owl:imports :one . :Boat rdfs:subClassOf :Craft .");
+  const matcher::SubscriptionId id =
+      engine.matcher().Add(Engine::Parse("SELECT * { ?s a :Craft }"));
+  EXPECT_EQ(engine.Publish(":a a :Kayak .")[id], Lines{":a"});
+}
+
 TEST(KnownFaultsTest, UnsubscribingLeavesATwinAlone) {
   for (const int removed : {0, 1}) {
     Engine engine;

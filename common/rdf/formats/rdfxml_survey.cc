@@ -105,6 +105,7 @@ void Surveyor::Run(std::string_view document) {
 
 void Surveyor::Open(bool is_envelope, absl::Span<const XmlAttribute> attributes) {
   using enum Content;
+  if (open_.size() > 256) Fail("elements are nested over 256 deep");
   open_.back().has_child = true;
   Check(open_.back().language.size() + 1);
   const Content outside = open_.back().content;

@@ -86,6 +86,11 @@ TEST(RdfXmlTest, RefusesEntitiesThatExpandOutOfAllProportion) {
   EXPECT_THAT(RefusalOf(text, kXml), HasSubstr("expands to over 200 times its size"));
 }
 
+TEST(RdfXmlTest, RefusesDeepNesting) {
+  EXPECT_THAT(RefusalOf(Xml(Repeat("<e:A><e:p>", 200) + Repeat("</e:p></e:A>", 200)), kXml),
+              HasSubstr("elements are nested over 256 deep"));
+}
+
 TEST(RdfXmlTest, RefusesALanguageTagThatRaptorCannotHold) {
   const std::string tag = "en" + Repeat("-abcdefgh", 100);
   EXPECT_THAT(RefusalOf(Xml(Cat("<e:A><e:p xml:lang='", tag, "'>x</e:p></e:A>")), kXml),

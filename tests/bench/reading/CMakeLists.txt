@@ -1,0 +1,1 @@
+owlpost_benchmark(reading owlpost::cli_io)
