@@ -9,6 +9,7 @@
 #include "cli/offline/offline_knowledge.h"
 #include "cli/output/report_printer.h"
 #include "common/rdf/graph/world.h"
+#include "common/sparql/algebra/constants.h"
 #include "common/sparql/parse/parser.h"
 #include "common/sparql/results/row_writer.h"
 #include "common/sparql/update/apply.h"
@@ -103,9 +104,7 @@ absl::Status QueryOffline(const QueryJob& job, const QueryFlags& flags) {
                    KnowledgeOf(std::move(quads), flags, *dictionary));
 
   rdf::TermScope terms(*dictionary);
-  std::vector<rdf::TermId> constants;
-  constants.reserve(job.query.constants.size());
-  for (const rdf::Term term : job.query.constants) constants.push_back(terms.Intern(term));
+  const std::vector<rdf::TermId> constants = sparql::InternAll(job.query.constants, terms);
   const rdf::EventGraph no_event;
   const rdf::World world(knowledge, no_event, terms);
   const sparql::Evaluation evaluation = {&job.query.plan, constants.data(), &world, &terms,

@@ -8,6 +8,7 @@ import engine
 import live
 import knowledge
 import matching
+import querying
 import reasoning
 import reading
 import server
@@ -19,6 +20,7 @@ BENCHMARKS: dict[str, Callable[[Settings], None]] = {
     "stages": engine.stages,
     "scale": engine.scale,
     "others": engine.others,
+    "queries": querying.queries,
     "reading": reading.reading,
     "server": server.through_a_server,
     "live": live.live_queries,

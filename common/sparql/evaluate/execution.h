@@ -158,6 +158,7 @@ class Execution final : private ExistsOracle {
   // filter.cc
   bool Filter(const Pattern& pattern, const Place& place, const Demand& demand, rdf::Use use,
               Next next);
+  rdf::TermId* Pin(const Expression& filter, const VariableSet& certain, const Place& place) const;
   bool SolveFiltered(const Pattern& pattern, const Place& place, const VariableSet& required,
                      rdf::Use use, Next next);
   bool IfAllHold(const std::vector<Expression>& filters, uint64_t tested, bool has_exists,

@@ -21,22 +21,29 @@ bool StartsWithJoin(const Pattern& pattern) {
 
 int64_t StepsOf(const Expression& expression) { return 1 + std::ssize(expression.arguments) / 4; }
 
-// The variable and the term of a filter such as ?x = <iri>, that holds of that term alone.
-std::pair<Operand, rdf::TermId> PinnedBy(const Expression& filter, const rdf::TermId* constants,
-                                         const rdf::TermScope& terms) {
-  const bool same_term = filter.kind == Expression::kCall && filter.function->name == "SAMETERM";
-  if (filter.kind != Expression::kEqual && !same_term) return {};
-  Operand variable = filter.arguments[0].operand, constant = filter.arguments[1].operand;
-  if (variable.is_constant()) std::swap(variable, constant);
-  if (!variable.is_variable() || !constant.is_constant()) return {};
-  const rdf::TermId id = constants[constant.index];
-  const bool equals_only_itself = terms[id].is_iri() || terms[id].tag() == rdf::TermTag::kString ||
-                                  terms[id].tag() == rdf::TermTag::kLangString;
-  if (!same_term && !equals_only_itself) return {};
-  return {variable, id};
+bool EqualsOnlyItself(rdf::Term term) {
+  return !term.is_literal() || term.tag() == rdf::TermTag::kString ||
+         term.tag() == rdf::TermTag::kLangString;
 }
 
 }  // namespace
+
+// If the filter says that a variable of `certain` equals a known term, and only that very term can
+// satisfy it, binds the variable, so that the search looks the term up. Returns the cell, or null.
+rdf::TermId* Execution::Pin(const Expression& filter, const VariableSet& certain,
+                            const Place& place) const {
+  const bool same_term = filter.kind == Expression::kCall && filter.function->name == "SAMETERM";
+  if (filter.kind != Expression::kEqual && !same_term) return nullptr;
+  Operand open = filter.arguments[0].operand, known = filter.arguments[1].operand;
+  if (open.kind == Operand::kNone || known.kind == Operand::kNone) return nullptr;
+  if (TermOf(open, place) != rdf::kNoTerm) std::swap(open, known);
+  const rdf::TermId term = TermOf(known, place);
+  if (term == rdf::kNoTerm || TermOf(open, place) != rdf::kNoTerm || !certain.Has(open.index) ||
+      !(same_term || EqualsOnlyItself(terms_[term]))) {
+    return nullptr;
+  }
+  return &(place.row[open.index] = term);
+}
 
 bool Execution::Holds(const Expression& expression, const Place& place) {
   expression_graph_ = place.graph;
@@ -115,13 +122,9 @@ bool Execution::Filter(const Pattern& pattern, const Place& place, const Demand&
                        rdf::Use use, Next next) {
   VariableSet pinned;
   for (const Expression& filter : pattern.expressions) {
-    const auto [variable, term] = PinnedBy(filter, constants_, terms_);
-    if (term == rdf::kNoTerm || place.row[variable.index] != rdf::kNoTerm ||
-        !pattern.scope.certain.Has(variable.index)) {
-      continue;
+    if (const rdf::TermId* cell = Pin(filter, pattern.scope.certain, place)) {
+      pinned.Add(cell - place.row);
     }
-    place.row[variable.index] = term;
-    pinned.Add(variable.index);
   }
   const bool complete = SolveFiltered(pattern, place, demand.required, use, next);
   pinned.ForEach([&](Variable variable) { place.row[variable] = rdf::kNoTerm; });

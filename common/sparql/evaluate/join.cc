@@ -29,6 +29,7 @@ class Execution::Joiner {
         place_(place),
         demand_(demand),
         next_(next),
+        certain_(pattern.scope.certain),
         bgp_(BgpOf(pattern)),
         others_(absl::MakeConstSpan(pattern.children)
                     .subspan(&bgp_ == pattern.children.data() ? 1 : 0)),
@@ -46,6 +47,14 @@ class Execution::Joiner {
       tests &= ~ready;
     }
     if (done == order.size()) return next_(use);
+    for (uint64_t rest = tests; rest != 0; rest &= rest - 1) {
+      const Expression& test = demand_.filter->expressions[std::countr_zero(rest)];
+      rdf::TermId* pinned = execution_.Pin(test, certain_, place_);
+      if (pinned == nullptr) continue;
+      const bool complete = Continue(done, tests, use);
+      *pinned = rdf::kNoTerm;
+      return complete;
+    }
     // The choice stays in front, so it is the first to be tried for the next row.
     if (done + 1 < order.size()) std::swap(order[done], order[Choose(done, tests)]);
 
@@ -169,6 +178,7 @@ class Execution::Joiner {
   const Place& place_;
   const Demand& demand_;
   const Next next_;
+  const VariableSet& certain_;
   const Pattern& bgp_;
   const absl::Span<const Pattern> others_;
   const ScratchStack<Cells>::Lease order_;

@@ -40,6 +40,9 @@ void Grammar::TriplesTemplate(Block block, Pattern& bgp) {
 
 void Grammar::TriplesSameSubject(Pattern& bgp) {
   const size_t before = bgp.triples.size() + bgp.paths.size();
+  if (block_kind_ == Block::kInsertData && AtLiteral()) {
+    Fail(token_.start, "a literal cannot be a subject");
+  }
   const Operand subject = GraphNode("a subject", bgp);
   const bool stands_alone = bgp.triples.size() + bgp.paths.size() > before;
   if (!stands_alone || AtVerb()) PropertyListNotEmpty(subject, bgp);

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "common/base/status.h"
 #include "common/rdf/vocabulary.h"
+#include "common/sparql/algebra/constants.h"
 #include "common/sparql/evaluate/chosen_dataset.h"
 #include "common/sparql/evaluate/evaluator.h"
 #include "common/sparql/evaluate/template_filler.h"
@@ -26,10 +27,8 @@ class Updater {
         budget_(options.budget != nullptr ? *options.budget : unlimited_),
         dictionary_(dictionary),
         terms_(dictionary),
-        draft_(stated, options.union_default_graph) {
-    constants_.reserve(update.constants.size());
-    for (const rdf::Term term : update.constants) constants_.push_back(terms_.Intern(term));
-  }
+        constants_(InternAll(update.constants, terms_)),
+        draft_(stated, options.union_default_graph) {}
 
   absl::Status Apply(const UpdateOperation& operation) {
     switch (operation.kind) {

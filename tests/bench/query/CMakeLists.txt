@@ -1,0 +1,1 @@
+owlpost_benchmark(query owlpost::cli_offline)

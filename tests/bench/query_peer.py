@@ -1,0 +1,34 @@
+"""Does what query/query_bench.cc does, in Oxigraph's in-memory store.
+
+Usage: query_peer.py KNOWLEDGE SECONDS < QUERIES. A query that takes longer gives -1 rows.
+"""
+
+import os
+import signal
+import sys
+import time
+
+import pyoxigraph  # type: ignore[import-not-found]
+
+
+def main() -> None:
+    store = pyoxigraph.Store()
+    store.bulk_load(path=sys.argv[1])
+    limit = float(sys.argv[2])
+    for query in sys.stdin.readlines():
+        if os.fork() == 0:  # A query cannot be interrupted, but its process can.
+            signal.setitimer(signal.ITIMER_PROF, limit)
+            store.query("ASK { ?s ?p ?o }")  # The first one in a process takes page faults.
+            start = time.process_time()
+            rows = store.query(query).serialize(format=pyoxigraph.QueryResultsFormat.TSV)
+            print(time.process_time() - start, rows.count(b"\n") - 1, flush=True)
+            os._exit(0)
+        _, status = os.wait()
+        if os.waitstatus_to_exitcode(status) == -signal.SIGPROF:
+            print(limit, -1, flush=True)
+        elif status != 0:
+            sys.exit(f"Oxigraph failed on {query}")
+
+
+if __name__ == "__main__":
+    main()

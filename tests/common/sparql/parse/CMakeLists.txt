@@ -1,0 +1,1 @@
+owlpost_test(parse owlpost::parse)
