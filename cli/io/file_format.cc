@@ -32,7 +32,8 @@ absl::StatusOr<rdf::Format> FormatOfOntology(std::string_view head) {
   const bool is_xml = head.starts_with("<?xml") || head.starts_with("<!") ||
                       (head.starts_with('<') && head.find_first_of(" \t\r\n") < head.find('>'));
   if (!is_xml) return rdf::Format::kTurtle;
-  if (head.find("<Prefix name=") != head.npos) return NotRdf("OWL/XML");
+  const auto has = [head](std::string_view text) { return head.find(text) != head.npos; };
+  if (has("<Ontology") && (has("<Prefix name=") || has("<Declaration>"))) return NotRdf("OWL/XML");
   return rdf::Format::kRdfXml;
 }
 

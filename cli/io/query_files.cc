@@ -110,7 +110,7 @@ absl::Status ReadSubscriptionFile(const std::string& path, const std::string& ba
   absl::StatusOr<std::string_view> head = source->Peek();
   RETURN_IF_ERROR(At(DisplayName(path), head.ok() ? rdf::SkipByteOrderMark(*head) : head.status()));
   const std::string extension = ExtensionOf(path);
-  if (extension == "jsonl" || extension == "ndjson" ||
+  if (extension == "jsonl" || extension == "json" || extension == "ndjson" ||
       FromAbsl(absl::StripLeadingAsciiWhitespace(ToAbsl(*head))).starts_with('{')) {
     return ReadJsonLines(*source, path, base, consume);
   }

@@ -25,15 +25,19 @@ std::string MessageOf(const SerdError& error) {
   va_copy(arguments, *error.args);
   std::vsnprintf(text, sizeof text, error.fmt, arguments);
   va_end(arguments);
-  const std::string message =
-      absl::StrReplaceAll(absl::StripTrailingAsciiWhitespace(text),
-                          {{"`\xFF'", "the end of the text"},
-                           {"`\n'", "the end of the line"},
-                           {"`", "'"},
-                           {"missing ';' or '.'", "expected ';' or '.' before this"},
-                           {"bad verb", "expected a predicate"},
-                           {"bad subject", "expected a subject"},
-                           {"missing IRI scheme", "this format has no relative IRIs"}});
+  if (std::string_view(text).starts_with("invalid UTF-8")) {
+    return "the text is not valid UTF-8; save it as UTF-8";
+  }
+  const std::string message = absl::StrReplaceAll(
+      absl::StripTrailingAsciiWhitespace(text),
+      {{"`\xFF'", "the end of the text"},
+       {"`\n'", "the end of the line"},
+       {"`", "'"},
+       {"missing ';' or '.'", "expected ';' or '.' before this"},
+       {"expected: ':', '<', or '_'", "expected an IRI, a blank node or a quoted literal"},
+       {"bad verb", "expected a predicate"},
+       {"bad subject", "expected a subject"},
+       {"missing IRI scheme", "this format has no relative IRIs"}});
   return Excerpt(message);
 }
 

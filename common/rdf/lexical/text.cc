@@ -75,7 +75,8 @@ bool IsBlankLabel(std::string_view label) {
 
 absl::Status SkipByteOrderMark(std::string_view& text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+  const bool has_wide_ascii = text.size() >= 4 && text[1] == '\0' && text[3] == '\0';
+  if (has_wide_ascii || text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     return ErrorAt(text, 0, "the text is UTF-16; save it as UTF-8");
   }
   return absl::OkStatus();

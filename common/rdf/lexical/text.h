@@ -24,7 +24,7 @@ bool IsLanguageTag(std::string_view tag);
 // Turtle's BLANK_NODE_LABEL, without the "_:".
 bool IsBlankLabel(std::string_view label);
 
-// Drops a UTF-8 byte order mark. Text that has the mark of UTF-16 is an error that says so.
+// Drops a UTF-8 byte order mark. Text that starts as UTF-16 is an error that says so.
 absl::Status SkipByteOrderMark(std::string_view& text);
 
 // Users' text made fit for a message: valid UTF-8 with no control characters, and cut if long.

@@ -166,6 +166,7 @@ TEST_F(FilesTest, NamesTheFileAndTheCauseWhereItIsWrongOrAmbiguous) {
       {{"a.json", kJsonLd + kJsonLd}, "a.json: line 2, column 1: more follows the JSON value"},
       {{"a.owl", "Prefix(:=<s:>)"}, "a.owl: it is OWL functional syntax"},
       {{"a.owl", "<Ontology xmlns='s:'><Prefix name=''/>"}, "a.owl: it is OWL/XML"},
+      {{"a.owl", "<Ontology xmlns='s:'><Declaration>"}, "a.owl: it is OWL/XML"},
       {{"a.nt", "\xFF\xFE<"}, "a.nt: line 1, column 1: the text is UTF-16; save it as UTF-8"},
       {{"a.ttl.gz", packed.substr(0, packed.size() - 9)}, "a.ttl.gz: the gzip data is cut off"},
   };
