@@ -49,7 +49,9 @@ def tidy(folder: Path, sources: list[Path], flags: list[str]) -> bool:
     if included.returncode == 0 and stamp.exists():
         return True
     check = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit)]
-    run = subprocess.run([*check, "--", *flags, "-Werror"], capture_output=True, text=True)
+    # clang objects to a deprecated call inside libstdc++ 12's own stable_sort.
+    warnings = ["-Werror", "-Wno-deprecated-declarations"]
+    run = subprocess.run([*check, "--", *flags, *warnings], capture_output=True, text=True)
     print(f"{'ok  ' if run.returncode == 0 else 'FAIL'} {folder}", flush=True)
     if run.returncode != 0:
         print(run.stdout or run.stderr, flush=True)
