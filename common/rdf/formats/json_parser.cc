@@ -91,7 +91,7 @@ absl::Status ReadJsonLines(Input& input, const ReadOptions& options, const Event
     ASSIGN_OR_RETURN(const std::string_view line, input.NextFilledLine(hand_over));
     if (line.empty()) return hand_over();
     const auto begin = static_cast<uint32_t>(batch.triples.size());
-    const absl::Status status = AppendTriples(converter, line, input.line_number(), quads, batch);
+    absl::Status status = AppendTriples(converter, line, input.line_number(), quads, batch);
     if (status.ok()) {
       batch.events.push_back({Cat(events.name, ":", input.line_number()), begin,
                               static_cast<uint32_t>(batch.triples.size())});

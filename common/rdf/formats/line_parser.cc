@@ -26,7 +26,7 @@ void SkipSpaces(std::string_view& line) {
 }
 
 std::string_view Take(std::string_view& line, size_t length) {
-  const std::string_view taken(line.data(), length);
+  const std::string_view taken(line.begin(), line.begin() + length);
   line.remove_prefix(length);
   SkipSpaces(line);
   return taken;

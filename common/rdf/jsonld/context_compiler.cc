@@ -71,7 +71,7 @@ ContextCompiler::Result ContextCompiler::Process(std::shared_ptr<const Context> 
   ForEachItem(local, [&](Json item) { return (result = ProcessItem(*result, item, call)).ok(); });
   --depth_;
   if (!result.ok() || call.propagate) return result;
-  const std::shared_ptr<Context> reverting = Context::Derive(*std::move(result));
+  std::shared_ptr<Context> reverting = Context::Derive(*std::move(result));
   reverting->previous = previous;
   return reverting;
 }
@@ -119,7 +119,7 @@ ContextCompiler::Result ContextCompiler::ProcessDefinition(std::shared_ptr<const
   RETURN_IF_ERROR(Spend(entries.keys().size() * sizeof(Json)));
   RETURN_IF_ERROR(CheckSettings(entries));
 
-  const std::shared_ptr<Context> result = Context::Derive(std::move(active));
+  std::shared_ptr<Context> result = Context::Derive(std::move(active));
   RETURN_IF_ERROR(Spend(result->terms.size() * sizeof(std::string)));
   if (const auto base = entries.Find("@base"); base && !call.is_remote) {
     RETURN_IF_ERROR(ReadBase(*base, *result));
@@ -220,7 +220,8 @@ std::string_view ContextCompiler::DocumentBaseFor(std::string_view reference) {
 }
 
 absl::Status ContextCompiler::Spend(size_t bytes) {
-  if ((cost_ += bytes) <= kMaxContextBytes) return absl::OkStatus();
+  cost_ += bytes;
+  if (cost_ <= kMaxContextBytes) return absl::OkStatus();
   return InvalidArgument("context overflow: compiled, the context takes over 64 MiB");
 }
 

@@ -26,7 +26,8 @@ bool Expander::Collect(const Context& context, JsonObject json, KeywordSet& keyw
   for (const auto [name, value] : json) {
     key = &keys_.FindAfter(key, context, name);
     keywords.Add(key->keyword);
-    entries_.push_back({key, &context, name.data(), value});
+    const char* source = name.data();
+    entries_.push_back({key, &context, source, value});
     if (!CheckLimits()) return false;
   }
   return true;

@@ -126,6 +126,7 @@ constexpr KnownDatatype kDatatypes[] = {
 };
 
 bool IsString(const Value& value, const Datatype&) {
+  // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): the macro joins two literals.
   constexpr std::string_view kDerived[] = {XSD_IRI("normalizedString"), XSD_IRI("token"),
                                            XSD_IRI("language"),         XSD_IRI("Name"),
                                            XSD_IRI("NCName"),           XSD_IRI("NMTOKEN")};

@@ -26,12 +26,13 @@ std::optional<double> ParseReal(std::string_view text) {
   if (text.empty() || !(absl::ascii_isdigit(text.front()) || text.front() == '.')) {
     return std::nullopt;
   }
-  const char* end = text.data() + text.size();
+  const char* begin = text.data();
+  const char* end = begin + text.size();
   double magnitude = 0;
-  const std::from_chars_result result = std::from_chars(text.data(), end, magnitude);
+  const std::from_chars_result result = std::from_chars(begin, end, magnitude);
   if (result.ptr != end) return std::nullopt;
   if (result.ec == std::errc::result_out_of_range) {
-    absl::from_chars(text.data(), end, magnitude);  // Slower, but it says which way it was out.
+    absl::from_chars(begin, end, magnitude);  // Slower, but it says which way it was out.
     magnitude = magnitude > 1 ? kInfinity : 0;
   }
   return sign * magnitude;

@@ -13,7 +13,7 @@ Value Call::TextLike(rdf::Term model, std::string_view text) const {
   if (text.size() > kMaxComputedText) return {};
   const size_t head_size = model.bytes().size() - model.text().size();
   char* bytes = arena().Allocate(head_size + text.size());
-  std::ranges::copy(text, std::copy_n(model.bytes().data(), head_size, bytes));
+  std::ranges::copy(text, std::copy_n(model.bytes().begin(), head_size, bytes));
   return Value::Of(rdf::Term::FromBytes({bytes, head_size + text.size()}));
 }
 

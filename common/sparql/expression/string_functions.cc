@@ -116,7 +116,9 @@ Value Concat(const Call& call) {
   size_t size = 0;
   for (size_t i = 0; i < call.size(); ++i) {
     const Value part = call[i];
-    if (!part.is_text() || (size += part.term.text().size()) > kMaxComputedText) return {};
+    if (!part.is_text()) return {};
+    size += part.term.text().size();
+    if (size > kMaxComputedText) return {};
     parts.push_back(part.term);
   }
   std::string& joined = call.Buffer();

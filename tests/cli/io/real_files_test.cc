@@ -62,7 +62,7 @@ absl::StatusOr<size_t> CountTriples(const std::string& path) {
   const absl::Status loaded =
       files.ReadKnowledge(path, [](const rdf::QuadBatch& part) { return rdf::Validate(part); });
   std::set<rdf::Triple> triples;
-  const absl::Status published = files.ReadEvents(path, [&](const rdf::EventBatch& batch) {
+  absl::Status published = files.ReadEvents(path, [&](const rdf::EventBatch& batch) {
     triples.insert(batch.triples.begin(), batch.triples.end());
     return rdf::Validate(batch);
   });

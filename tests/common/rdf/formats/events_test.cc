@@ -108,9 +108,9 @@ TEST(EventsTest, ABadLineOfJsonFailsAlone) {
 TEST(EventsTest, ABadEventOfAStreamFailsAloneAndWhole) {
   const std::string bad = "<s:s> <s:p> \"open <e:b> .\n";
   const std::string good = Quad("2", "<e:b>");
-  for (const std::string& middle : {bad, bad + good, good + bad, good + bad + bad + good}) {
+  for (const std::string& middle : {bad, bad + good, good + bad, Cat(good, bad, bad, good)}) {
     EXPECT_THAT(
-        EventsOf(Quad("1", "<e:a>") + middle + Quad("3", "<e:c>"), rdf::Format::kNQuads, true),
+        EventsOf(Cat(Quad("1", "<e:a>"), middle, Quad("3", "<e:c>")), rdf::Format::kNQuads, true),
         ElementsAre("e:a 1", StartsWith("bad event e:b: line "), "e:c 3"))
         << middle;
   }

@@ -99,6 +99,7 @@ TEST(RdfXmlTest, RefusesALanguageTagThatRaptorCannotHold) {
 
 TEST(RdfXmlTest, ThreadsAndBadDocumentsDoNotDisturbEachOther) {
   std::vector<std::future<void>> threads;
+  threads.reserve(3);
   for (int thread = 0; thread < 3; ++thread) {
     threads.push_back(std::async(std::launch::async, [thread] {
       for (int n = thread * 10; n < thread * 10 + 4; ++n) {

@@ -208,7 +208,8 @@ TEST(DecimalTest, AgreesWithFractions) {
 std::vector<rdf::OwnedTerm> AwkwardTerms() {
   std::vector<rdf::OwnedTerm> terms = {rdf::OwnedTerm::Iri("a:1"), rdf::OwnedTerm::Blank("b"),
                                        rdf::OwnedTerm::LangString("1", "en")};
-  const auto add = [&](const std::vector<std::string>& texts, std::vector<const char*> types) {
+  const auto add = [&](const std::vector<std::string>& texts,
+                       const std::vector<const char*>& types) {
     for (const std::string& text : texts) {
       for (const char* type : types) terms.push_back(Literal(text, type));
     }
