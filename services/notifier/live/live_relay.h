@@ -7,7 +7,7 @@
 namespace owlpost::notifier {
 
 // Serves owlpost.v1.LiveQueryService: holds each client's stream, and has a matcher run its query.
-// It reads a part from the matcher only when the client has taken the last, so it holds one part
+// It asks for a part from the matcher only when the client has taken the last, so it holds one part
 // for each client at most. No stream has a thread of its own.
 class LiveRelay {
  public:
