@@ -1,6 +1,7 @@
 #include "common/rdf/term.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "absl/hash/hash.h"
@@ -41,15 +42,21 @@ void AppendUnicodeEscape(unsigned char byte, std::string& out) {
 }
 
 void AppendIri(std::string_view iri, std::string& out) {
-  constexpr std::string_view kForbidden = "<>\"{}|^`\\";
+  static constexpr auto kForbidden = [] {
+    std::array<bool, 256> table{};
+    std::fill_n(table.begin(), ' ' + 1, true);
+    for (const char c : std::string_view("<>\"{}|^`\\")) table[c] = true;
+    return table;
+  }();
   out += '<';
-  for (const char c : iri) {
-    if (static_cast<unsigned char>(c) <= ' ' || kForbidden.find(c) != std::string_view::npos) {
-      AppendUnicodeEscape(c, out);
-    } else {
-      out += c;
-    }
+  size_t done = 0;
+  for (size_t at = 0; at < iri.size(); ++at) {
+    if (!kForbidden[static_cast<unsigned char>(iri[at])]) continue;
+    out += iri.substr(done, at - done);
+    AppendUnicodeEscape(iri[at], out);
+    done = at + 1;
   }
+  out += iri.substr(done);
   out += '>';
 }
 

@@ -188,6 +188,7 @@ class Execution final : private ExistsOracle {
                        rdf::TermId o, rdf::Use use, PairVisitor visit);
   bool ConnectRepeated(const Path& path, rdf::TermId graph, rdf::TermId s, rdf::TermId o,
                        rdf::Use use, PairVisitor visit);
+  bool ConnectToItself(const Path& path, rdf::TermId graph, rdf::Use use, PairVisitor visit);
   bool ForEachStart(const Path& path, rdf::TermId graph,
                     absl::FunctionRef<bool(rdf::TermId)> visit);
 

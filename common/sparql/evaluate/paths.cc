@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/sparql/evaluate/cycles.h"
 #include "common/sparql/evaluate/execution.h"
 
 namespace owlpost::sparql {
@@ -54,10 +55,7 @@ bool Execution::MatchPath(const PathPattern& pattern, const Place& place, rdf::U
     to = found_o;
     return next(found);
   };
-  const auto find_cycles = [&](rdf::TermId node) {
-    return Connect(pattern.path, place.graph, node, node, use, bind);
-  };
-  const bool complete = &from == &to ? ForEachStart(pattern.path, place.graph, find_cycles)
+  const bool complete = &from == &to ? ConnectToItself(pattern.path, place.graph, use, bind)
                                      : Connect(pattern.path, place.graph, s, o, use, bind);
   from = to = rdf::kNoTerm;
   return complete;
@@ -145,6 +143,33 @@ bool Execution::ConnectRepeated(const Path& path, rdf::TermId graph, rdf::TermId
     (go_forward ? forward_work : backward_work) = std::min(if_forward, if_backward);
     if (!(go_forward ? forward : backward).Advance(reader)) return false;
   }
+}
+
+// Finds the nodes that the path leads back to.
+bool Execution::ConnectToItself(const Path& path, rdf::TermId graph, rdf::Use use,
+                                PairVisitor visit) {
+  const auto search = [&](rdf::TermId node) {
+    return Connect(path, graph, node, node, use, visit);
+  };
+  if (path.kind != Path::kOneOrMore) return ForEachStart(path, graph, search);
+
+  // A search from every node would be quadratic on a long chain.
+  const auto nodes = memory_.sets.Borrow();
+  nodes->Reset(1);
+  std::vector<std::pair<uint32_t, uint32_t>> arcs;
+  Holding holding(budget_);
+  const auto add_arc = [&](rdf::TermId s, rdf::TermId o, rdf::Use) {
+    const uint32_t from = nodes->Insert(&s).first;
+    arcs.emplace_back(from, nodes->Insert(&o).first);
+    return holding.GrowTo(arcs.size() * BytesOfRow(2));
+  };
+  if (!Connect(path.parts[0], graph, rdf::kNoTerm, rdf::kNoTerm, kUntracked, add_arc)) return false;
+  const std::vector<bool> on_cycle = NodesOnCycles(nodes->size(), std::move(arcs));
+  for (size_t n = 0; n < nodes->size(); ++n) {
+    const rdf::TermId node = *(*nodes)[n];
+    if (on_cycle[n] && !(HasNews(use) ? visit(node, node, use) : search(node))) return false;
+  }
+  return true;
 }
 
 // Visits once each node from which the path may lead somewhere.

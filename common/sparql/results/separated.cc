@@ -1,5 +1,7 @@
 #include "common/sparql/results/separated.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -19,12 +21,14 @@ bool LooksLikeFormula(std::string_view text) {
 void AppendCsvCell(rdf::Term term, std::string& out) {
   const std::string_view text = term.text();
   // Some locales split cells at semicolons or tabs, so those are quoted too.
-  const bool quoted = text.find_first_of("\",;\t\r\n") != std::string_view::npos;
+  const bool quoted = std::ranges::any_of(text, [](char c) {
+    return c == '"' || c == ',' || c == ';' || c == '\t' || c == '\r' || c == '\n';
+  });
   if (quoted) out += '"';
   if (term.is_blank()) out += "_:";
   if (LooksLikeFormula(text) && !xsd::Value::Of(term).is_number()) out += '\'';
-  out += absl::StrReplaceAll(ToAbsl(text), {{"\"", "\"\""}});
-  if (quoted) out += '"';
+  if (!quoted) return Append(out, text);
+  Append(out, absl::StrReplaceAll(ToAbsl(text), {{"\"", "\"\""}}), "\"");
 }
 
 void AppendTsvCell(rdf::Term term, std::string& out) {

@@ -93,5 +93,20 @@ TEST(ConsistencyTest, SeedsBudgetsAndWholeRunsAgreeWithThePlainSearch) {
   EXPECT_GT(checked, 300);
 }
 
+TEST(ConsistencyTest, TheNodesOnCyclesAreThoseThatASearchLeadsBackTo) {
+  test::Dice dice(1);
+  for (int trial = 0; trial < 100; ++trial) {
+    std::string arcs;
+    for (int n = 0; n < 14; ++n) {
+      Append(arcs, ":n", dice.Below(10));
+      Append(arcs, " :p :n", dice.Below(10), " . ");
+    }
+    Sandbox sandbox(arcs);
+    EXPECT_EQ(Sorted(sandbox.Run("SELECT ?a {?a :p+ ?a}")),
+              Sorted(sandbox.Run("SELECT ?a {?a :p+ ?b FILTER(STR(?a) = STR(?b))}")))
+        << arcs;
+  }
+}
+
 }  // namespace
 }  // namespace owlpost::sparql

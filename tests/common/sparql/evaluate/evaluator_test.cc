@@ -123,6 +123,8 @@ TEST_F(LargeEvaluationTest, TakesLinearWork) {
       {"?a :hub :h GRAPH ?g {?a :tag 3}", kNodes / 10},
       {"?a :next ?b . ?c :next ?d FILTER(?b = ?c)", kNodes - 1},
       {":n0 :next+ ?b", kNodes},
+      {"?a :next+ ?a", 0},
+      {"?a (:next|^:next)+ ?a", kNodes + 1},
       {":n0 ((:next*)*/:next?)* ?b", kNodes + 1},
       {Cat("?a :hub :h FILTER EXISTS {?a :next+ :n", kNodes, "}"), kNodes},
       {"?a :hub ?h . ?a :hub+ ?h", kNodes},
