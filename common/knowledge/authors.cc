@@ -17,20 +17,29 @@ rdf::TermId Authors::Of(const rdf::Quad& quad) const {
   return entry == nullptr ? rdf::kNoTerm : entry->author;
 }
 
-MutableAuthors::~MutableAuthors() { authors_.entries_.Clear(memory_); }
+bool Authors::ForEachHolding(rdf::TermId author,
+                             absl::FunctionRef<bool(const rdf::Quad&)> visit) const {
+  return holdings_.Scan({author, {}}, {author, {{.s = ~rdf::TermId{0}}}},
+                        [&](const Holding& holding) { return visit(holding.quad); });
+}
+
+MutableAuthors::~MutableAuthors() {
+  authors_.entries_.Clear(memory_);
+  authors_.holdings_.Clear(memory_);
+}
 
 void MutableAuthors::Add(const Statement& statement) {
   const rdf::Quad whole_graph = {.graph = statement.quad.graph};
   const Statement* first = authors_.Find(whole_graph);
-  if (first == nullptr) {
-    authors_.entries_.Insert({whole_graph, statement.author}, memory_);
-  } else if (first->author != statement.author) {
-    authors_.entries_.Insert(statement, memory_);
-  }
+  if (first != nullptr && first->author == statement.author) return;
+  const rdf::Quad quad = first == nullptr ? whole_graph : statement.quad;
+  authors_.entries_.Insert({quad, statement.author}, memory_);
+  authors_.holdings_.Insert({statement.author, quad}, memory_);
 }
 
 void MutableAuthors::Remove(const rdf::Quad& quad) {
   if (const Statement* entry = authors_.Find(quad)) {
+    authors_.holdings_.Erase({entry->author, quad}, memory_);
     authors_.entries_.Erase({quad, entry->author}, memory_);
   }
 }

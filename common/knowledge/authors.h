@@ -3,6 +3,7 @@
 #include <memory>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "common/rdf/dictionary.h"
 #include "common/rdf/graph/cow_set.h"
 #include "common/rdf/triple.h"
@@ -30,12 +31,23 @@ class Authors {
   // `quad` must be stated at that revision.
   rdf::TermId Of(const rdf::Quad& quad) const;
 
+  // Visits where all of an author's quads are: single quads, and with the empty triple whole graphs
+  // that may have other authors' too. Returns false if `visit` stopped it.
+  bool ForEachHolding(rdf::TermId author, absl::FunctionRef<bool(const rdf::Quad&)> visit) const;
+
  private:
   friend class MutableAuthors;
+
+  struct Holding {
+    friend auto operator<=>(const Holding&, const Holding&) = default;
+    rdf::TermId author;
+    rdf::Quad quad;
+  };
 
   const Statement* Find(const rdf::Quad& quad) const;
 
   rdf::CowSet<Statement> entries_;  // A graph's first author goes with the empty triple.
+  rdf::CowSet<Holding> holdings_;   // The same, by author.
   std::shared_ptr<const void> pin_;
 };
 

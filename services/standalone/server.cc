@@ -12,6 +12,7 @@
 #include "services/matcher/rpc/matcher_server.h"
 #include "services/notifier/live/live_relay.h"
 #include "services/notifier/rpc/notifier_server.h"
+#include "services/notifier/trackers/rpc/tracker_server.h"
 #include "services/reasoner/rpc/reasoner_server.h"
 #include "services/subscription_store/core/slots.h"
 #include "services/subscription_store/rpc/store_server.h"
@@ -72,6 +73,8 @@ struct Server::State {
     services.push_back(reasoner.query_service());
     services.push_back(notifier->public_service());
     services.push_back(live_relay->service());
+    trackers = std::make_unique<trackers::TrackerServer>(dictionary, knowledge_feed);
+    services.push_back(trackers->service());
     ASSIGN_OR_RETURN(gateway, gateway::Gateway::Start(address, services));
     return absl::OkStatus();
   }
@@ -83,6 +86,7 @@ struct Server::State {
     reasoner.Stop();
     notifier->Stop();
     live_queries.Stop();
+    if (trackers != nullptr) trackers->Stop();
     gateway = nullptr;
     matcher.Stop();
     internal->Shutdown(std::chrono::system_clock::now());
@@ -98,6 +102,7 @@ struct Server::State {
   matcher::MatcherServer matcher;
   live::LiveServer live_queries;
   std::unique_ptr<notifier::LiveRelay> live_relay;
+  std::unique_ptr<trackers::TrackerServer> trackers;
   std::unique_ptr<grpc::Server> internal;
   std::unique_ptr<gateway::Gateway> gateway;
 };

@@ -1,0 +1,1 @@
+owlpost_library(tracking owlpost::lexical owlpost::rdf)

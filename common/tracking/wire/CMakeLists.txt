@@ -1,0 +1,1 @@
+owlpost_library(tracking_wire owlpost::graph owlpost::tracking owlpost::wire)

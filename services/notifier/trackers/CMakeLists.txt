@@ -1,0 +1,2 @@
+owlpost_library(trackers
+  owlpost::constraints owlpost::knowledge owlpost::parse owlpost::tracking owlpost::xsd)
