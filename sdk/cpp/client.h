@@ -85,6 +85,8 @@ class Client {
   absl::Status DeleteContext(const std::string& url) const;
 
  private:
+  friend class TrackingCall;
+
   explicit Client(std::shared_ptr<const Connection> connection)
       : connection_(std::move(connection)) {}
 

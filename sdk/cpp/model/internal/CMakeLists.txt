@@ -1,0 +1,1 @@
+owlpost_library(model_internal owlpost::client owlpost::tracking_wire)

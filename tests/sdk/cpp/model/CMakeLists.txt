@@ -1,0 +1,1 @@
+owlpost_test(model owlpost::model owlpost::test_generators owlpost::test_server)
