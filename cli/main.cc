@@ -24,6 +24,7 @@ int main(int argc, char** argv) {
       cli::SubscriptionsCommand(),
       cli::PublishCommand(),
       cli::ListenCommand(),
+      cli::TrackCommand(),
       cli::WatchCommand(),
       cli::InboxesCommand(),
       cli::ContextCommand(),

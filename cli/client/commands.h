@@ -17,6 +17,7 @@ Command UnsubscribeCommand();
 Command SubscriptionsCommand();
 Command ListenCommand();
 Command PublishCommand();
+Command TrackCommand();
 Command WatchCommand();
 Command InboxesCommand();
 Command ContextCommand();

@@ -12,6 +12,7 @@ import querying
 import reasoning
 import reading
 import server
+import trackers
 from measure import Settings
 
 BENCHMARKS: dict[str, Callable[[Settings], None]] = {
@@ -23,6 +24,7 @@ BENCHMARKS: dict[str, Callable[[Settings], None]] = {
     "queries": querying.queries,
     "reading": reading.reading,
     "server": server.through_a_server,
+    "trackers": trackers.trackers,
     "live": live.live_queries,
     "knowledge": knowledge.knowledge,
     "reasoning": reasoning.reasoning,

@@ -24,6 +24,11 @@ class Followers {
 using MakeFollowers = std::unique_ptr<Followers>(Campus& campus, size_t count);
 
 MakeFollowers MakeLiveQueries;
+MakeFollowers MakeTrackers;
+
+// A line of JSON for each of some trackers: what it is, its statements, and the time to select
+// them.
+std::string TimeSnapshots(Campus& campus);
 
 // A line of JSON for each of the first `count` live queries: its template, its text and its rows.
 std::string DescribeLiveQueries(Campus& campus, size_t count);

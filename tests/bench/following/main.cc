@@ -23,6 +23,7 @@ namespace {
 
 const std::map<std::string, MakeFollowers*> kKinds = {
     {"live", MakeLiveQueries},
+    {"trackers", MakeTrackers},
 };
 
 constexpr size_t kFew = 100;
@@ -101,6 +102,7 @@ int Run(const std::vector<std::string>& arguments) {
   }
   for (const auto& [kind, make] : kKinds) {
     if (arguments.size() == 2 || std::count(arguments.begin() + 2, arguments.end(), kind) > 0) {
+      if (kind == "trackers") std::cout << TimeSnapshots(campus);
       std::cout << Measure(campus, kind, many) << std::flush;
     }
   }
