@@ -20,17 +20,23 @@ Key PrefixKey(std::string_view prefix) {
   return {Key::kPrefix, std::string(prefix.substr(0, length))};
 }
 
-std::vector<Key> SubstringKeys(std::string text) {
-  if (text.empty()) return {};
-  text.erase(0, text.size() - std::min(text.size(), kLongestSubstringKey));
-  return {{Key::kSubstring, absl::AsciiStrToLower(text)}};
+// For a text that holds one of `required`. LCASE changes letters that the keys do not fold.
+std::vector<Key> SubstringKeys(std::vector<std::string> required, bool through_lcase) {
+  std::vector<Key> keys;
+  for (std::string& text : required) {
+    if (text.empty() || (through_lcase && !std::ranges::all_of(text, absl::ascii_isascii)))
+      return {};
+    text.erase(0, text.size() - std::min(text.size(), kLongestSubstringKey));
+    keys.push_back({Key::kSubstring, absl::AsciiStrToLower(text)});
+  }
+  return keys;
 }
 
 // A bound gives no key of its own: it narrows `range`.
 std::vector<Key> KeysOf(const Constraint& constraint, const Filter& filter, xsd::Bounds& range) {
   std::vector<rdf::Term> constants;
   for (const uint32_t index : constraint.constants) constants.push_back(filter.constants[index]);
-  if (constants.empty() || constraint.through_lcase) return {};
+  if (constants.empty()) return {};
   const rdf::Term first = constants.front();
   std::vector<Key> keys;
   switch (constraint.kind) {
@@ -51,10 +57,11 @@ std::vector<Key> KeysOf(const Constraint& constraint, const Filter& filter, xsd:
     case Constraint::kPrefix:
       return {PrefixKey(first.text())};
     case Constraint::kSubstring:
-      return SubstringKeys(std::string(first.text()));
+      return SubstringKeys({std::string(first.text())}, constraint.through_lcase);
     case Constraint::kRegex:
       return SubstringKeys(
-          sparql::RequiredText(first.text(), constants.size() > 1 ? constants[1].text() : ""));
+          sparql::RequiredTexts(first.text(), constants.size() > 1 ? constants[1].text() : ""),
+          constraint.through_lcase);
   }
   return keys;
 }

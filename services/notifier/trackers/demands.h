@@ -19,7 +19,7 @@ struct Key {
   enum Kind : uint8_t {
     kTerm,       // Its bytes are `text`.
     kPrefix,     // Its text starts with `text`, which has no NUL.
-    kSubstring,  // Its text, with ASCII letters in lower case, contains `text`.
+    kSubstring,  // Its text, with ASCII letters in lower case, contains `text`; or see below.
     kRange,      // Its xsd::OrderBounds() overlap `bounds`.
   };
 
@@ -27,6 +27,13 @@ struct Key {
   std::string text;
   xsd::Bounds bounds = {};
 };
+
+// Whether the text has a letter that LCASE or a caseless regex takes for an ASCII one: the Kelvin
+// sign, the long s, or I with a dot. Such a text fits every substring key.
+inline bool PassesForAscii(std::string_view text) {
+  return text.find("\u212A") != text.npos || text.find("\u017F") != text.npos ||
+         text.find("\u0130") != text.npos;
+}
 
 // Every statement that a tracker covers has, in this field, a term that fits one of the keys.
 struct Demand {

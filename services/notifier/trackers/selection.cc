@@ -27,12 +27,14 @@ TermId& PlaceIn(Quad& quad, Field field) {
 
 }  // namespace
 
-Selection::Selection(const knowledge::Revision& revision, TermOrder& order, CoverageTest& test)
+Selection::Selection(const knowledge::Revision& revision, TermOrder& order, CoverageTest& test,
+                     const std::atomic<bool>* abandoned)
     : stated_(revision.knowledge.stated),
       closure_(revision.knowledge.closure),
       authors_(revision.authors),
       order_(order),
       test_(test),
+      abandoned_(abandoned),
       many_graphs_(!stated_.ForEachGraph([&](TermId graph) {
         graphs_.push_back(graph);
         return graphs_.size() <= kFewGraphs;
@@ -46,6 +48,7 @@ bool Selection::ForEachCovered(const CompiledTracker& tracker, Visitor visit) {
   const bool by_author = !tracker.choices[kAuthor].passes_all();
   const auto offer = [&](const Quad& quad) {
     ++examined_;
+    if (abandoned_ != nullptr && *abandoned_) return false;
     return !test_.Covers(tracker, by_author ? WithAuthor(quad) : Statement{quad}) || visit(quad);
   };
   const Plan plan = MakePlan(tracker);

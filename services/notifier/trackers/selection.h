@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -16,8 +17,9 @@ class Selection {
   // Returns false to stop the search.
   using Visitor = absl::FunctionRef<bool(const rdf::Quad&)>;
 
-  // The arguments must outlive it.
-  Selection(const knowledge::Revision& revision, TermOrder& order, CoverageTest& test);
+  // Searches stop once `abandoned` is set, if there is one. The arguments must outlive it.
+  Selection(const knowledge::Revision& revision, TermOrder& order, CoverageTest& test,
+            const std::atomic<bool>* abandoned = nullptr);
 
   // Visits each statement that the tracker covers, once. Returns false if it was stopped.
   bool ForEachCovered(const CompiledTracker& tracker, Visitor visit);
@@ -52,6 +54,7 @@ class Selection {
   const knowledge::Authors& authors_;
   TermOrder& order_;
   CoverageTest& test_;
+  const std::atomic<bool>* abandoned_;
   std::vector<rdf::TermId> graphs_;  // All of them, unless there are many.
   bool many_graphs_;
   size_t examined_ = 0;

@@ -109,7 +109,12 @@ class Descent {
   bool Probe(const Branch& branch) const {
     const rdf::Term term = TermOf(statement_, branch.field, dictionary_);
     if (branch.kind == Key::kTerm) return Follow(branch, term.bytes());
-    if (term.empty() || term.text().size() < branch.length) return true;
+    if (term.empty()) return true;
+    if (branch.kind == Key::kSubstring && PassesForAscii(term.text())) {
+      return std::ranges::all_of(branch.by_text,
+                                 [&](const auto& edge) { return Enter(edge.second); });
+    }
+    if (term.text().size() < branch.length) return true;
     if (branch.kind == Key::kPrefix) return Follow(branch, term.text().substr(0, branch.length));
     bool going = true;
     if (branch.kind == Key::kSubstring) {

@@ -58,8 +58,9 @@ class TrackerStream {
   absl::StatusOr<std::optional<Part>> Next(Taker take);
 
   // Whether the stream has slow work to do, in the knowledge or the history, and one step of it.
+  // If another thread sets `abandoned` meanwhile, the step may end early, and the stream with it.
   bool NeedsSearch() const;
-  void Search();
+  void Search(const std::atomic<bool>* abandoned = nullptr);
 
  private:
   friend class UpdateManager;
@@ -83,9 +84,9 @@ class TrackerStream {
   absl::Status Begin(CompiledEdit trackers, const StreamRequest& request);
   absl::Status TooManyTrackers() const;
   static absl::Status CannotResume(std::string_view cause);
-  void TakeSnapshot(Lock& lock);
+  void TakeSnapshot(Lock& lock, const std::atomic<bool>* abandoned);
   void CatchUp(Lock& lock);
-  void ApplyEdit(Lock& lock);
+  void ApplyEdit(Lock& lock, const std::atomic<bool>* abandoned);
 
   // The rest need the manager's lock.
   bool HasSlowWork() const;

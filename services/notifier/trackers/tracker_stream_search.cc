@@ -35,21 +35,21 @@ bool TrackerStream::NeedsSearch() const {
   return HasSlowWork();
 }
 
-void TrackerStream::Search() {
+void TrackerStream::Search(const std::atomic<bool>* abandoned) {
   Lock lock(manager_.mutex_);
   if (!HasSlowWork()) return;
-  if (is_fed_) return ApplyEdit(lock);
-  behind_at_ ? CatchUp(lock) : TakeSnapshot(lock);
+  if (is_fed_) return ApplyEdit(lock, abandoned);
+  behind_at_ ? CatchUp(lock) : TakeSnapshot(lock, abandoned);
 }
 
-void TrackerStream::TakeSnapshot(Lock& lock) {
+void TrackerStream::TakeSnapshot(Lock& lock, const std::atomic<bool>* abandoned) {
   const std::shared_ptr<const knowledge::Revision> revision = manager_.latest_;
   const size_t most = manager_.MakeRoom();
   is_fed_ = true;
   lock.unlock();
 
   CoverageTest test(manager_.dictionary_);
-  Selection selection(*revision, manager_.term_order_, test);
+  Selection selection(*revision, manager_.term_order_, test, abandoned);
   Update update = {.cause = tracking::Cause::kSnapshot,
                    .commit = Commit::Of(*revision),
                    .fingerprint = trackers_.fingerprint()};
@@ -90,7 +90,7 @@ void TrackerStream::CatchUp(Lock& lock) {
   }
 }
 
-void TrackerStream::ApplyEdit(Lock& lock) {
+void TrackerStream::ApplyEdit(Lock& lock, const std::atomic<bool>* abandoned) {
   CompiledEdit edit = *std::exchange(pending_, std::nullopt);
   pending_bytes_ = 0;
   size_t bytes = trackers_.bytes();
@@ -112,7 +112,7 @@ void TrackerStream::ApplyEdit(Lock& lock) {
   lock.unlock();
 
   CoverageTest test(manager_.dictionary_);
-  Selection selection(*revision, manager_.term_order_, test);
+  Selection selection(*revision, manager_.term_order_, test, abandoned);
   bool fits = trackers_.FindUncovered(edit, selection, test, most, update.added);
   trackers_.Apply(edit);
   fits = fits && trackers_.FindUncovered(edit, selection, test, most, update.removed);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -135,6 +136,10 @@ absl::Status CopyFile::Lock() {
     return absl::FailedPreconditionError("another local model has this file open");
   }
   size_ = opened.st_size;
+  // It is replaced by name, which must mean this file through links and changes of folder.
+  std::error_code error;
+  path_ = std::filesystem::canonical(path_, error);
+  if (error) return absl::ErrnoToStatus(error.value(), "cannot open");
   return absl::OkStatus();
 }
 

@@ -32,7 +32,7 @@ class CopyFile {
   absl::Status Append(const TrackedUpdate& update);
   absl::Status Rewrite(const Bookmark& bookmark, const Replica& replica);
 
-  const std::string path_;
+  std::string path_;
   int file_ = -1;
   size_t size_ = 0;
   size_t first_update_end_ = 0;  // 0 if there is none.

@@ -4,10 +4,10 @@
 
 #include "absl/time/clock.h"
 #include "common/base/status.h"
-#include "common/tracking/wire/part_codec.h"
-#include "common/tracking/wire/edit_codec.h"
-#include "owlpost/v1/tracker.grpc.pb.h"
 #include "common/rpc/queued_reactor.h"
+#include "common/tracking/wire/edit_codec.h"
+#include "common/tracking/wire/part_codec.h"
+#include "owlpost/v1/tracker.grpc.pb.h"
 #include "services/notifier/trackers/pump.h"
 #include "services/notifier/trackers/tracker_stream.h"
 
@@ -63,6 +63,7 @@ class TrackCall final : public rpc::QueuedReactor<TrackReactor, v1::TrackRespons
   }
 
   void OnWritten() override { pump_->Wake(*this); }
+  void OnOver() override { is_over_ = true; }
 
   Next QuickStep() override {
     if (has_request_) {
@@ -85,7 +86,7 @@ class TrackCall final : public rpc::QueuedReactor<TrackReactor, v1::TrackRespons
 
   void SlowStep() override {
     TakeAnyRequest();
-    if (stream_ != nullptr) stream_->Search();
+    if (stream_ != nullptr) stream_->Search(&is_over_);
   }
 
   void TakeAnyRequest() {
@@ -129,6 +130,7 @@ class TrackCall final : public rpc::QueuedReactor<TrackReactor, v1::TrackRespons
   v1::TrackRequest request_;
   std::atomic<bool> has_request_ = false;
   std::atomic<bool> was_started_ = false;
+  std::atomic<bool> is_over_ = false;
 
   // For the steps.
   absl::Duration progress_interval_;

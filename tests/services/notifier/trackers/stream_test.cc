@@ -316,6 +316,17 @@ TEST(TrackerStreamTest, EndsStalledClientsOnlyWhenOthersNeedTheirMemory) {
   }
 }
 
+TEST(TrackerStreamTest, NeverPassesOffAnAbandonedSearchAsASnapshot) {
+  World world;
+  world.Commit("", ManyStatements(0, 10));
+  UpdateManager manager(world.dictionary, world.feed);
+  Reader reader(world, manager, {});
+  const std::atomic<bool> abandoned = true;
+  reader.stream->Search(&abandoned);
+  EXPECT_THAT(reader.Read(), IsEmpty());
+  EXPECT_FALSE(reader.status.ok());
+}
+
 TEST(TrackerStreamTest, RefusesTrackersThatOneRequestCouldNotResume) {
   World world;
   UpdateManager manager(world.dictionary, world.feed, {.trackers = 1000});

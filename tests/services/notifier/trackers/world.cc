@@ -30,6 +30,7 @@ const Texts kLiterals = {"7",
                          "'7'",
                          "'oak'",
                          "'Oak tree'",
+                         "'oa\u212A'",
                          "'oak'@en",
                          "''",
                          "'http://example.org/ab'",
@@ -72,7 +73,7 @@ std::string RandomCondition(test::Dice& dice) {
                  dice.Pick({"'oak'", "'Oak'", "'7'", "''", "'http://example.org/a'", "'room'"}),
                  ")");
     case 2:
-      return Cat("REGEX(", text, dice.Pick({", '^oak', 'i')", ", 'room[12]$')", ", 'k t')"}));
+      return Cat("REGEX(", text, dice.Pick({", '^oak', 'i')", ", 'room[12]$')", ", 'k t|7')"}));
     case 3:
       return Cat("sameTerm(", variable, ", ", RandomObject(dice), ")");
     case 4:
