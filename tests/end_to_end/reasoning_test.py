@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import unittest
 from unittest import mock
 
@@ -65,9 +66,14 @@ class Classify(Case):
         messages = self.classify_with("exec /bin/sleep 600", "--classify-seconds", "1")
         self.assertIn("did not finish within 1 s; raise --classify-seconds", messages)
 
-    def test_limits_its_memory_and_shows_it_no_import(self) -> None:
-        script = 'echo "{error} >> $(ulimit -d) KB, $(/bin/grep -c -e imports -e nowhere in.ofn) imports"'
-        self.assertIn("Konclude failed: 65536 KB, 0 imports", self.classify_with(script, "--classify-megabytes", "64"))
+    def test_ends_konclude_at_its_memory_limit(self) -> None:
+        script = f"exec {sys.executable} -c 'import time; held = b\"x\" * 99_000_000; time.sleep(600)'"
+        messages = self.classify_with(script, "--classify-megabytes", "64")
+        self.assertIn("needs more than 64 MB; raise --classify-megabytes", messages)
+
+    def test_shows_konclude_no_import(self) -> None:
+        script = 'echo "{error} >> $(/bin/grep -ci -e import -e nowhere in.ofn) imports"'
+        self.assertIn("Konclude failed: 0 imports", self.classify_with(script))
 
     @needs_konclude
     @needs_shared

@@ -7,7 +7,7 @@
 
 namespace owlpost::reasoner {
 
-Materializer::Materializer(std::shared_ptr<const Program> program, std::vector<Triple> axioms,
+Materializer::Materializer(std::shared_ptr<const Program> program, absl::Span<const Triple> axioms,
                            const rdf::QuadSet& stated)
     : program_(std::move(program)),
       stated_(stated),

@@ -19,7 +19,7 @@ class Materializer {
  public:
   // Starts with the closure of the schema, which is `axioms` and the seeds of `program`. `stated`
   // is the caller's view of the stated quads, which it changes before it calls Add() or Remove().
-  Materializer(std::shared_ptr<const Program> program, std::vector<Triple> axioms,
+  Materializer(std::shared_ptr<const Program> program, absl::Span<const Triple> axioms,
                const rdf::QuadSet& stated);
 
   const std::shared_ptr<const CompiledSchema>& schema() const { return schema_; }

@@ -116,8 +116,7 @@ struct Reasoner::State {
       list_cells = graph.list_cells();
       unlisted_types = graph.unlisted_types();
     }
-    materializer =
-        std::make_unique<Materializer>(std::move(program), std::move(axioms), stated.view());
+    materializer = std::make_unique<Materializer>(std::move(program), axioms, stated.view());
   }
 
   // Returns false if the facts turn out to imply a new axiom.

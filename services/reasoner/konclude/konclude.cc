@@ -25,14 +25,37 @@ absl::Status SystemError(std::string_view action) {
   return absl::InternalError(Cat("cannot ", action, ": ", std::generic_category().message(errno)));
 }
 
+uint64_t ResidentMegabytes(pid_t process) {
+  uint64_t mapped = 0, resident = 0;
+  std::ifstream(Cat("/proc/", process, "/statm")) >> mapped >> resident;
+  return resident * getpagesize() >> 20;
+}
+
+// Konclude hangs when it is refused memory. So its use is watched, and it is ended from outside.
+absl::StatusOr<int> Await(pid_t child, const Limits& limits) {
+  int status = 0;
+  for (pid_t ended = 0; ended != child; usleep(2000)) {
+    ended = waitpid(child, &status, WNOHANG);
+    if (ended < 0 && errno != EINTR) return SystemError("wait for Konclude");
+    if (ended != 0 || ResidentMegabytes(child) <= limits.megabytes) continue;
+    kill(child, SIGKILL);
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    return absl::ResourceExhaustedError(Cat("Konclude needs more than ", limits.megabytes, " MB"));
+  }
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+    return absl::DeadlineExceededError(
+        Cat("Konclude did not finish within ", limits.seconds, " s"));
+  }
+  return status;
+}
+
 // Returns the wait status. The child sets its own alarm, so it ends even if this process does not
 // wait for it.
 absl::StatusOr<int> RunInFolder(std::vector<std::string> words, const std::string& folder,
                                 const Limits& limits) {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  const rlim_t bytes = std::min<uint64_t>(limits.megabytes, UINT_MAX) << 20;
-  const rlimit memory = {bytes, bytes}, no_core = {0, 0};
+  const rlimit no_core = {0, 0};
   const pid_t child = fork();
   if (child < 0) return SystemError("start Konclude");
   if (child == 0) {
@@ -42,7 +65,6 @@ absl::StatusOr<int> RunInFolder(std::vector<std::string> words, const std::strin
     signal(SIGALRM, SIG_DFL);
     alarm(std::clamp<uint64_t>(limits.seconds, 1, INT_MAX));
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_DATA, &memory);
     setrlimit(RLIMIT_CORE, &no_core);
     if (chdir(folder.c_str()) == 0 && dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
         dup2(creat("log", 0600), STDOUT_FILENO) >= 0 && dup2(STDOUT_FILENO, STDERR_FILENO) >= 0) {
@@ -50,11 +72,7 @@ absl::StatusOr<int> RunInFolder(std::vector<std::string> words, const std::strin
     }
     _exit(127);
   }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) return SystemError("wait for Konclude");
-  }
-  return status;
+  return Await(child, limits);
 }
 
 // Konclude writes OWL/XML with one tag on each line, and axioms indented by four spaces.
@@ -76,7 +94,7 @@ std::vector<Axiom> ReadAxioms(std::istream& xml) {
 absl::StatusOr<std::string> FindProgram() {
   const char* path = std::getenv("PATH");
   for (const absl::string_view folder : absl::StrSplit(path == nullptr ? "" : path, ':')) {
-    const std::string program = Cat(folder, "/Konclude");
+    std::string program = Cat(folder, "/Konclude");
     if (folder.substr(0, 1) == "/" && access(program.c_str(), X_OK) == 0) return program;
   }
   return absl::FailedPreconditionError(
@@ -99,10 +117,6 @@ absl::StatusOr<Answer> Run(const std::string& task, const std::string& file_name
   ASSIGN_OR_RETURN(
       const int status,
       RunInFolder({program, task, "-w", "2", "-i", file_name, "-o", "out.xml"}, folder, limits));
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
-    return absl::DeadlineExceededError(
-        Cat("Konclude did not finish within ", limits.seconds, " s"));
-  }
   std::ifstream log(folder + "/log"), xml(folder + "/out.xml");
   std::string error;
   for (std::string line; std::getline(log, line);) {
@@ -111,11 +125,9 @@ absl::StatusOr<Answer> Run(const std::string& task, const std::string& file_name
   }
   Answer answer = {.axioms = ReadAxioms(xml)};
   if (status == 0 && error.empty() && !answer.axioms.empty()) return answer;
-  if (!error.empty())
-    return absl::InternalError(Cat("Konclude failed: ", absl::StripAsciiWhitespace(error)));
-  return absl::ResourceExhaustedError(
-      Cat("Konclude ended with no answer, perhaps for want of more than ", limits.megabytes,
-          " MB of memory"));
+  return absl::InternalError(Cat("Konclude failed: ", error.empty()
+                                                          ? "it ended with no answer"
+                                                          : absl::StripAsciiWhitespace(error)));
 }
 
 }  // namespace owlpost::konclude

@@ -52,15 +52,16 @@ class Fixpoint {
       : mode_(mode), terms_(terms) {
     for (const Triple& triple : stated) {
       stated_.Insert(triple);
-      graph_.Insert(triple);
+      Add(triple);
     }
     Run();
   }
 
   // The same with an event added, which leaves the axioms in force as they are.
-  Fixpoint With(const TripleSet& event) const {
+  Fixpoint With(const TripleSet& event, const Fixpoint& knowledge) const {
     Fixpoint world = *this;
     world.before_event_ = &graph_;
+    world.knowledge_ = &knowledge.graph_;
     for (const Triple& triple : event) {
       if (triple.p != vocab::kSameAs) world.Add(triple);
     }
@@ -146,15 +147,22 @@ class Fixpoint {
   }
 
   bool IsClassOrProperty(TermId term) const {
-    if (!graph_.Find({.p = term}).empty() || !graph_.Find({0, vocab::kType, term}).empty())
-      return true;
+    for (const IndexedTriples* graph : {&graph_, knowledge_}) {
+      if (!graph->Find({.p = term}).empty() || !graph->Find({0, vocab::kType, term}).empty())
+        return true;
+    }
     return std::ranges::any_of(stated_.all(), [&](const Triple& t) {
-      return vocab::IsAxiom(t) && (t.s == term || (t.o == term && t.p != vocab::kHasValue));
+      if (!vocab::IsAxiom(t) || t.p == vocab::kHasValue || t.p == vocab::kOneOf ||
+          t.p == vocab::kDistinctMembers)
+        return false;
+      return t.s == term || t.o == term || std::ranges::count(Members(t.o), term) > 0;
     });
   }
 
   void Add(const Triple& triple) {
-    const bool merges_vocabulary = before_event_ != nullptr && triple.p == vocab::kSameAs &&
+    if (triple.p == vocab::kSameAs && triple.s == triple.o) return;
+    const bool merges_vocabulary = before_event_ != nullptr && mode_ == Mode::kOwl &&
+                                   triple.p == vocab::kSameAs &&
                                    (IsClassOrProperty(triple.s) || IsClassOrProperty(triple.o));
     if (merges_vocabulary) {
       without_effect_.insert(triple);
@@ -224,6 +232,7 @@ class Fixpoint {
   const rdf::TermScope& terms_;
   IndexedTriples stated_, graph_;
   const IndexedTriples* before_event_ = nullptr;
+  const IndexedTriples* knowledge_ = nullptr;  // Which also says what is a class or a property.
   TripleSet without_effect_;
   bool contradictory_ = false;
 };
@@ -251,11 +260,11 @@ Expansion NaiveExpansion(const TripleSet& knowledge, const TripleSet& event, Mod
   TripleSet schema;
   std::ranges::copy_if(knowledge, std::inserter(schema, schema.end()), IsInSchema);
   const Fixpoint of_schema(schema, mode, terms), known(knowledge, mode, terms);
-  const Fixpoint world = known.With(event);
+  const Fixpoint world = known.With(event, known);
   Expansion result = {
       known.Listed(), world.Listed(), {}, known.contradictory(), world.contradictory()};
   result.expanded = NaiveClosure(event, Mode::kNone, terms).triples;
-  AddDifference(of_schema.With(event).Listed(), of_schema.Listed(), result.expanded);
+  AddDifference(of_schema.With(event, known).Listed(), of_schema.Listed(), result.expanded);
   AddDifference(result.world, result.known, result.expanded);
   return result;
 }

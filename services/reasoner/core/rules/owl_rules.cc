@@ -217,8 +217,8 @@ class Translator {
     for (size_t i = 0; i < members.size(); ++i) {
       if (!in_pairs)
         Add(nullptr, "x $1 $2 <- x a $0", {Id(members[i]), among, kPrivateBit | members[i]});
-      for (size_t j = i; j-- > 0 && (in_pairs || members[j] == members[i]);) {
-        Add(set.rule, kBothClasses, {Id(members[j]), Id(members[i])}, set.source);
+      for (size_t j = i; j > 0 && (in_pairs || members[j - 1] == members[i]); --j) {
+        Add(set.rule, kBothClasses, {Id(members[j - 1]), Id(members[i])}, set.source);
       }
     }
   }

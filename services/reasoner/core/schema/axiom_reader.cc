@@ -12,6 +12,12 @@ class AxiomReader {
       : graph_(graph), owl_(owl), ontology_(ontology), expressions_(graph, owl, ontology) {}
 
   void ReadAll() {
+    // Equal expressions share a node, which the report shows by its first spelling. Those that it
+    // reports are on the subclass side.
+    for (const auto [s, p, o] : graph_.triples()) {
+      if (p == vocab::kSubClassOf && graph_.dictionary()[s].is_blank()) expressions_.Class(s);
+      if (p == vocab::kEquivalentClass && owl_) expressions_.Class(o);
+    }
     for (const Triple& triple : graph_.triples()) {
       if (ReadRdfs(triple)) continue;
       if (owl_) {

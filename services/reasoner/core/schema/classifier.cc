@@ -127,7 +127,7 @@ void Classifier::FollowRareTraits(NodeId node) {
     const auto self = ontology_.made.find({Node::kSelf, super, kThingNode});
     if (self != ontology_.made.end()) Reach(self->second);
   }
-  for (size_t n = 0, end = subsumers_.size(); n < end; ++n) FollowLoop(role, subsumers_[n]);
+  for (size_t n = subsumers_.size(); n-- > 0;) FollowLoop(role, subsumers_[n]);
 }
 
 // What is related to itself has a successor in each of its own classes.

@@ -42,7 +42,7 @@ SchemaGraph::SchemaGraph(const rdf::Dictionary& dictionary, const rdf::QuadSet& 
     return true;
   });
   AddUsedLists(links);
-  std::stable_sort(triples_.begin(), triples_.end());  // Quick on input that is sorted in runs.
+  std::ranges::sort(triples_);
   triples_.erase(std::unique(triples_.begin(), triples_.end()), triples_.end());
   for (uint32_t at = 0; at < triples_.size(); ++at) {
     if (at == 0 || triples_[at - 1].s != triples_[at].s) first_about_[triples_[at].s] = at;

@@ -133,7 +133,7 @@ TEST(ReportTest, NamesEachKindOfAxiomThatIsNotUsedInFull) {
   // clang-format off
   const struct { const char* schema; const char* kind; const char* example; size_t count = 1; } kCases[] = {
       {":A rdfs:subClassOf [owl:unionOf (:B :C)] . :p rdfs:domain [owl:unionOf (:B :D)] .", "owl:unionOf", "owl:unionOf (", 2},
-      {":A owl:equivalentClass [owl:onProperty :p ; owl:allValuesFrom :B] .", "owl:allValuesFrom as a subclass", "/A> owl:equivalentClass ["},
+      {":Z rdfs:subClassOf [owl:onProperty :p ; owl:allValuesFrom :B] . :A owl:equivalentClass [owl:onProperty :p ; owl:allValuesFrom :B] .", "owl:allValuesFrom as a subclass", "/A> owl:equivalentClass ["},
       {"[owl:complementOf :B] rdfs:subClassOf :A .", "owl:complementOf as a subclass", "/B>"},
       {":A rdfs:subClassOf [owl:onProperty :p ; owl:minCardinality 2] .", "owl:minCardinality", "/p>"},
       {":A rdfs:subClassOf [owl:onProperty :p ; owl:maxCardinality 2] .", "above 1", "/p>"},
