@@ -197,7 +197,7 @@ void Shapes() {
       std::cout << absl::StrFormat("\t%.0f\t%.0f\t%.0f", build * 1e9 / size, removal * 1e9 / size,
                                    event * 1e9 / event_size);
     }
-    std::cout << std::endl;
+    std::cout << "\n";
   }
 }
 
