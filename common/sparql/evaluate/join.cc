@@ -30,7 +30,7 @@ class Execution::Joiner {
         demand_(demand),
         next_(next),
         certain_(pattern.scope.certain),
-        bgp_(BgpOf(pattern)),
+        bgp_(*BgpOf(&pattern)),
         others_(absl::MakeConstSpan(pattern.children)
                     .subspan(&bgp_ == pattern.children.data() ? 1 : 0)),
         order_(execution.memory_.cells.Borrow()) {
@@ -69,9 +69,9 @@ class Execution::Joiner {
  private:
   enum Standing { kDisconnected, kConnected, kMereCheck };
 
-  static const Pattern& BgpOf(const Pattern& pattern) {
-    if (pattern.kind == Pattern::kBgp) return pattern;
-    return pattern.children[0].kind == Pattern::kBgp ? pattern.children[0] : kNoTriples;
+  static const Pattern* BgpOf(const Pattern* pattern) {
+    if (pattern->kind == Pattern::kJoin) pattern = pattern->children.data();
+    return pattern->kind == Pattern::kBgp ? pattern : &kNoTriples;
   }
 
   bool IsTriple(uint32_t step) const { return step < bgp_.triples.size(); }

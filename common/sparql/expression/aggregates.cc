@@ -52,6 +52,9 @@ void Accumulator::Concatenate(rdf::Term term) {
 
 rdf::TermId Accumulator::Finish() {
   if (failed_) return rdf::kNoTerm;
+  // Not `arena_`, or each of a million groups would hold a block of its own.
+  thread_local Arena scratch;
+  scratch.Clear();
   Value result = value_;
   switch (aggregate_->kind) {
     case Aggregate::kCount:
@@ -60,7 +63,7 @@ rdf::TermId Accumulator::Finish() {
     case Aggregate::kSum:
       break;
     case Aggregate::kAvg:
-      if (count_ > 0) result = xsd::Divide(value_, Value::Integer(count_), arena_);
+      if (count_ > 0) result = xsd::Divide(value_, Value::Integer(count_), scratch);
       break;
     case Aggregate::kMin:
     case Aggregate::kMax:
@@ -69,7 +72,7 @@ rdf::TermId Accumulator::Finish() {
     case Aggregate::kGroupConcat:
       return terms_->Intern(rdf::OwnedTerm::String(text_));
   }
-  return result ? terms_->Intern(result.ToCanonicalTerm(arena_)) : rdf::kNoTerm;
+  return result ? terms_->Intern(result.ToCanonicalTerm(scratch)) : rdf::kNoTerm;
 }
 
 }  // namespace owlpost::sparql
