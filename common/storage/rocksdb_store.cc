@@ -215,7 +215,8 @@ absl::StatusOr<std::unique_ptr<Store>> OpenRocksDbStore(const std::string& folde
         Cat(folder, ": cannot make the data folder: ", error.message()));
   }
   rocksdb::DB* db = nullptr;
-  const rocksdb::Status status = rocksdb::DB::Open(TunedOptions(), folder, &db);
+  // RocksDB takes any file named like "1.log" for its own, and deletes it, so it gets a subfolder.
+  const rocksdb::Status status = rocksdb::DB::Open(TunedOptions(), folder + "/rocksdb", &db);
   if (status.IsIOError() && absl::StrContains(status.ToString(), "/LOCK: ") &&
       !absl::StrContains(status.ToString(), "While open")) {
     return absl::FailedPreconditionError(

@@ -131,12 +131,19 @@ TEST(RocksDbStoreTest, SaysWhyAFolderCannotBeUsed) {
               HasSubstr("cannot make the data folder"));
 }
 
+TEST(RocksDbStoreTest, LeavesAUsersFilesAlone) {
+  const test::TempDir folder;
+  const std::string files[] = {folder.Write("LOG", "mine"), folder.Write("2031.log", "mine")};
+  for (int start = 0; start < 2; ++start) ASSERT_OK(OpenRocksDbStore(folder.path()));
+  for (const std::string& file : files) EXPECT_EQ(test::ReadFile(file), "mine");
+}
+
 TEST(RocksDbStoreTest, GivesBackTheDiskOfLastingValuesWithNoFurtherWrites) {
   constexpr size_t kValueBytes = 1 << 20;
   const test::TempDir folder;
   const auto table_bytes = [&] {
     size_t bytes = 0;
-    for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
+    for (const auto& file : std::filesystem::directory_iterator(folder.path() + "/rocksdb")) {
       std::error_code gone;
       const size_t size = file.path().extension() == ".sst" ? file.file_size(gone) : 0;
       if (!gone) bytes += size;
