@@ -2,3 +2,5 @@ version: v1
 lint:
   use:
     - STANDARD
+  ignore:
+    - grpc

@@ -10,12 +10,14 @@
 #include <utility>
 
 #include "common/base/status.h"
+#include "grpc/health/v1/health.pb.h"
 
 namespace owlpost::gateway {
 
 absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(const ListenAddress& address,
                                                         absl::Span<grpc::Service* const> services) {
   grpc::EnableDefaultHealthCheckService(true);
+  grpc::health::v1::HealthCheckRequest::descriptor();  // Links it in, for reflection to find.
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   int port = 0;

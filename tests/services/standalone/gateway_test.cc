@@ -36,6 +36,7 @@ TEST(GatewayTest, DescribesItsServicesByReflection) {
   EXPECT_THAT(services, ::testing::Not(HasSubstr("owlpost.cluster")));
   EXPECT_THAT(reflect(kFileContainingSymbol, "owlpost.v1.PublishService"),
               HasSubstr("publisher_id"));
+  EXPECT_THAT(reflect(kFileContainingSymbol, "grpc.health.v1.Health"), HasSubstr("NOT_SERVING"));
 }
 
 TEST(GatewayTest, ServesNoInternalService) {
