@@ -27,12 +27,12 @@ std::vector<Option> ServerFlag::After(std::vector<Option> own) {
 }
 
 absl::StatusOr<client::Client> ServerFlag::Connect() const {
-  if (address.starts_with("http://") || address.starts_with("https://")) {
-    return UsageError(Cat("--server: give HOST:PORT, not the URL '", address, "'"));
-  }
   absl::StatusOr<client::Client> client =
       client::Client::Connect({.address = address, .on_notice = PrintMessage});
   if (client.ok()) return client;
+  if (absl::IsInvalidArgument(client.status())) {
+    return UsageError(Cat("--server: ", client.status().message()));
+  }
   return absl::UnavailableError(Cat(client.status().message(),
                                     "; start one with `owlpost serve`, or name another with "
                                     "--server HOST:PORT"));

@@ -3,6 +3,7 @@
 #include <grpcpp/channel.h>
 
 #include "common/base/status.h"
+#include "common/rpc/address.h"
 #include "common/rpc/channel.h"
 #include "common/rpc/status.h"
 #include "owlpost/v1/backup.grpc.pb.h"
@@ -86,6 +87,8 @@ absl::Status Import(const Connection& connection, absl::Span<const Subscription>
 }  // namespace
 
 absl::StatusOr<Client> Client::Connect(ClientOptions options) {
+  // Given no port, or too high a one, gRPC would call some other port.
+  RETURN_IF_ERROR(rpc::Address::Parse(options.address).status());
   std::shared_ptr<grpc::Channel> channel = rpc::Connect(options.address);
   if (!channel->WaitForConnected(absl::ToChronoTime(absl::Now() + options.connect_timeout))) {
     return absl::UnavailableError(Cat("cannot reach a server at ", options.address));

@@ -25,7 +25,8 @@ struct Connection;
 // Thread-safe and cheap to copy. What it makes may outlive it.
 class Client {
  public:
-  // Fails with UNAVAILABLE if no server answers within `connect_timeout`.
+  // Fails with INVALID_ARGUMENT unless the address is HOST:PORT, and with UNAVAILABLE if no server
+  // answers within `connect_timeout`.
   static absl::StatusOr<Client> Connect(ClientOptions options = {});
 
   // Creates or replaces durable subscriptions, all or none, and returns once they are in force and

@@ -6,8 +6,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
-#include <cstdint>
 #include <cstring>
 #include <system_error>
 
@@ -38,24 +36,13 @@ int TryToBind(const sockaddr_storage& address) {
 }  // namespace
 
 absl::StatusOr<ListenAddress> ListenAddress::Parse(std::string_view text) {
-  const size_t colon = text.rfind(':');
-  std::string_view host = text.substr(0, colon);
-  const std::string port(colon == std::string_view::npos ? "" : text.substr(colon + 1));
   ListenAddress address;
-  address.host_ = host;
-  const bool bracketed = host.starts_with('[') && host.ends_with(']');
-  if (bracketed) host = host.substr(1, host.size() - 2);
-  uint16_t number = 0;
-  const auto [end, error] = std::from_chars(port.data(), port.data() + port.size(), number);
-  if (host.empty() || error != std::errc() || end != port.data() + port.size() ||
-      (!bracketed && host.find(':') != std::string_view::npos)) {
-    return InvalidArgument("'", text, "' is not HOST:PORT, such as 127.0.0.1:7400 or [::1]:7400");
-  }
-  address.port_ = number;
-
+  ASSIGN_OR_RETURN(address.given_, rpc::Address::Parse(text));
+  const std::string& host = address.given_.host;
+  const std::string port = Cat(address.given_.port);
   const addrinfo hints = {.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (const int code = getaddrinfo(std::string(host).c_str(), port.c_str(), &hints, &found)) {
+  if (const int code = getaddrinfo(host.c_str(), port.c_str(), &hints, &found)) {
     return InvalidArgument("cannot resolve '", host, "': ", gai_strerror(code));
   }
   for (const addrinfo* each = found; each != nullptr; each = each->ai_next) {
@@ -87,7 +74,5 @@ absl::Status ListenAddress::CheckFree() const {
   return absl::UnavailableError(
       Cat("cannot listen on ", text(), ": ", std::generic_category().message(cause)));
 }
-
-std::string ListenAddress::WithPort(int port) const { return Cat(host_, ":", port); }
 
 }  // namespace owlpost::gateway

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "common/rpc/address.h"
 
 namespace owlpost::gateway {
 
@@ -22,12 +23,11 @@ class ListenAddress {
   // Fails, saying why, if the address cannot be bound now. gRPC would only log the cause.
   absl::Status CheckFree() const;
 
-  std::string text() const { return WithPort(port_); }
-  std::string WithPort(int port) const;
+  std::string text() const { return given_.text(); }
+  std::string WithPort(uint16_t port) const { return rpc::Address{given_.host, port}.text(); }
 
  private:
-  std::string host_;  // With its brackets.
-  int port_ = 0;
+  rpc::Address given_;
   std::vector<sockaddr_storage> resolved_;
 };
 

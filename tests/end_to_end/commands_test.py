@@ -18,7 +18,7 @@ class UsageTest(Case):
             (["load"], "FILE is required"),
             (["subscribe", "a.rq", "--payload", "all"], "--payload"),
             (["unsubscribe"], "NAME is required"),
-            (["publish", "a.nq", "--server", "http://127.0.0.1:1"], "not the URL"),
+            (["publish", "a.nq", "--server", ""], "--server: '' is not HOST:PORT"),
             (["listen"], "takes one of"),
             (["listen", "box", "--query", "a.rq"], "takes one of"),
             (["listen", "box", "--payload", "none"], "go with --query"),

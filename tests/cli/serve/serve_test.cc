@@ -84,7 +84,8 @@ TEST(ListenAddressTest, AllowsOnlyLoopbackUnlessInsecure) {
     EXPECT_EQ(address->CheckExposure(/*insecure=*/false).ok(), loopback) << text;
     EXPECT_OK(address->CheckExposure(/*insecure=*/true));
   }
-  for (const char* text : {"", ":7400", "127.0.0.1", "127.0.0.1:", "127.0.0.1:65536", "::1:7400"}) {
+  for (const char* text : {"", ":7400", "127.0.0.1", "127.0.0.1:", "127.0.0.1:65536",
+                           "http://127.0.0.1:7400", "::1:7400"}) {
     EXPECT_FALSE(gateway::ListenAddress::Parse(text).ok()) << text;
   }
 }
