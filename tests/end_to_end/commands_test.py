@@ -71,6 +71,10 @@ class LoadTest(Case):
         for message in ("not used in full", "import not loaded: .*urn:absent", r"contradiction \(cax-dw\)"):
             self.assertRegex(result.messages, message)
 
+    def test_long_literals_may_add_up_to_more_than_a_request(self) -> None:
+        facts = "".join(f'<urn:s> <urn:p> "{n:0100000}" .\n' for n in range(700))
+        self.assertIn("loaded 700 statements", self.serve().run("load", self.write("long.nt", facts)).messages)
+
     def test_ontologies_that_import_each_other_both_apply(self) -> None:
         server = self.serve()
         ontology = "<urn:{0}> a owl:Ontology ; owl:imports <urn:{1}> . :{0} rdfs:subClassOf :{2} ."

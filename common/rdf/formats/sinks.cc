@@ -1,5 +1,6 @@
 #include "common/rdf/formats/sinks.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -49,13 +50,16 @@ absl::Status QuadSink::SetGraph(Term graph) {
 absl::Status QuadSink::Store(const Triple& triple) {
   if (graph_id_ == kNoTerm && !graph_.term().empty()) graph_id_ = part_.terms.Intern(graph_);
   part_.quads.push_back({triple, graph_id_});
-  return part_.quads.size() < part_size_ ? absl::OkStatus() : Finish();
+  while (measured_ < part_.terms.size()) term_bytes_ += part_.terms[++measured_].bytes().size();
+  const size_t size = std::max(part_.quads.size(), term_bytes_ / kTermBytesForAQuad);
+  return size < part_size_ ? absl::OkStatus() : Finish();
 }
 
 absl::Status QuadSink::Finish() {
   if (!part_.quads.empty()) RETURN_IF_ERROR(consume_(part_));
   part_.terms.Clear();
   part_.quads.clear();
+  measured_ = term_bytes_ = 0;
   graph_id_ = kNoTerm;
   UseTable(part_.terms);
   return absl::OkStatus();

@@ -35,9 +35,14 @@ class QuadSink : public StatementSink {
  private:
   absl::Status Store(const Triple& triple) override;
 
+  // Long terms end a part early, so that it always fits in a request.
+  static constexpr size_t kTermBytesForAQuad = 512;
+
   const size_t part_size_;
   const QuadConsumer consume_;
   QuadBatch part_;
+  TermId measured_ = 0;  // The last term that `term_bytes_` counts.
+  size_t term_bytes_ = 0;
   OwnedTerm graph_;
   TermId graph_id_ = kNoTerm;
 };
