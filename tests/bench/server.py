@@ -130,14 +130,13 @@ def new_server() -> Iterator[Server]:
             server.kill()
 
 
-def throughput_row(name: str, passages: list[Passage]) -> list[str]:
+def throughput(passages: list[Passage], target: int | None) -> list[str]:
     events = EVENTS["building"]
     rate = events / statistics.median(one.elapsed for one in passages)
     costs = zip(*((one.server_cpu, one.publisher_cpu, one.consumer_cpu) for one in passages), strict=True)
     return [
-        name,
         f"{rate:,.0f}",
-        f"{TARGET_EVENTS_A_SECOND:,}, {'met' if rate >= TARGET_EVENTS_A_SECOND else 'MISSED'}",
+        "" if target is None else f"{target:,}, {'met' if rate >= target else 'MISSED'}",
         *(f"{statistics.median(seconds) / events * 1e6:.1f}" for seconds in costs),
     ]
 
@@ -147,30 +146,35 @@ def through_a_server(settings: Settings) -> None:
     knowledge, subscriptions, events = (folder / name for name in ("knowledge.ttl", "subscriptions.jsonl", "events.nq"))
     counted = run([OWLPOST, "match", "--count", "--knowledge", knowledge, "--subscriptions", subscriptions, events])
     notifications = json.loads(counted.output)["notifications"]
-    ways: dict[str, list[str | Path]] = {
-        "N-Quads on standard input": ["-", "--format", "nquads"],
-        "a file of N-Quads": [events],
-    }
+    streamed = ("-", "--format", "nquads")
     with new_server() as server:
         spread = spread_over_inboxes(subscriptions, server.folder / "spread.jsonl")
         loading = timed(lambda: server.run("load", knowledge))
         subscribing = timed(lambda: server.run("subscribe", spread))
-        rounds = [
-            [pass_events(server, events, notifications, *words) for words in ways.values()]
-            for _ in range(settings.repeats)
-        ]
+        streams, files = [], []
+        for _ in range(settings.repeats):
+            streams.append(pass_events(server, events, notifications, *streamed))
+            files.append(pass_events(server, events, notifications, events))
         restarting = timed(server.crash_and_restart)
         lone = lone_event_seconds(server, events)
         sync = sync_seconds(server.folder)
+    with new_server() as server:
+        server.run("load", knowledge)
+        server.run("subscribe", subscriptions)
+        apart = [pass_events(server, events, notifications, *streamed) for _ in range(settings.repeats)]
 
     print_table(
-        f"`building` through a server: {settings.subscriptions:,} subscriptions, {INBOXES} inboxes, "
+        f"`building` through a server: {settings.subscriptions:,} subscriptions, "
         f"{notifications / EVENTS['building']:.1f} notifications an event",
-        ["published from", "events a second", "target", "server (CPU µs an event)", "`publish`", "`listen`"],
-        [throughput_row(name, [one[way] for one in rounds]) for way, name in enumerate(ways)],
+        ["N-Quads from", "inboxes", "events a second", "target", "server (CPU µs an event)", "`publish`", "`listen`"],
+        [
+            ["standard input", f"{INBOXES}", *throughput(streams, TARGET_EVENTS_A_SECOND)],
+            ["a file", f"{INBOXES}", *throughput(files, TARGET_EVENTS_A_SECOND)],
+            ["standard input", f"{settings.subscriptions:,}", *throughput(apart, None)],
+        ],
     )
     print_table(
-        "The same server's other times",
+        f"Other times, with {INBOXES} inboxes",
         ["what", "milliseconds"],
         [
             [what, f"{seconds * 1000:,.{0 if seconds > 0.1 else 2}f}"]
@@ -188,7 +192,7 @@ def through_a_server(settings: Settings) -> None:
         "Its size, with every notification acknowledged",
         ["events so far", "memory (MiB)", "disk (MiB)"],
         [
-            [f"{n * len(ways) * EVENTS['building']:,}", f"{last.memory_bytes >> 20}", f"{last.disk_bytes >> 20}"]
-            for n, (*_, last) in enumerate(rounds, 1)
+            [f"{2 * n * EVENTS['building']:,}", f"{last.memory_bytes >> 20}", f"{last.disk_bytes >> 20}"]
+            for n, last in enumerate(files, 1)
         ],
     )
