@@ -89,8 +89,11 @@ def pass_events(server: Server, events: Path, notifications: int, *words: str | 
     return Passage(elapsed, cpu, clients[0], clients[1], memory_bytes(server), disk_bytes(server))
 
 
-def lone_event_seconds(server: Server, events: Path) -> list[float]:
-    """From writing an event to `publish` to reading its notification from `listen`, one at a time."""
+def lone_events(server: Server, events: Path) -> tuple[list[float], float, float]:
+    """From writing an event to `publish` to reading its notification from `listen`, one at a time.
+
+    The last event follows a crash. Gives the others' seconds, the restart's and the last one's.
+    """
     server.subscribe("every", "ASK { ?o <http://www.w3.org/ns/sosa/madeBySensor> ?s }", inbox="every")
     consumer = server.spawn("listen", "every")
     publisher = server.spawn("publish", "-", "--format", "nquads")
@@ -100,12 +103,15 @@ def lone_event_seconds(server: Server, events: Path) -> list[float]:
         assert consumer.output.next()
 
     with events.open() as lines:
-        graphs = [list(quads) for _, quads in islice(groupby(lines, lambda quad: quad.split()[-2]), LONE_EVENTS + 2)]
+        graphs = [list(quads) for _, quads in islice(groupby(lines, lambda quad: quad.split()[-2]), LONE_EVENTS + 3)]
     # An event ends where the next begins.
     publisher.write(graphs[0][0])
-    seconds = [timed(lambda: send("".join(event[1:] + after[:1]))) for event, after in pairwise(graphs)]
+    *texts, last = ("".join(event[1:] + after[:1]) for event, after in pairwise(graphs))
+    seconds = [timed(lambda: send(text)) for text in texts][1:]  # The first waits for the two to start.
+    restarting = timed(server.crash_and_restart)
+    resuming = timed(lambda: send(last))
     assert publisher.finish().status == consumer.finish(signal.SIGTERM).status == 0
-    return seconds[1:]  # The first waits for the two to start.
+    return seconds, restarting, resuming
 
 
 def sync_seconds(folder: Path) -> float:
@@ -155,8 +161,7 @@ def through_a_server(settings: Settings) -> None:
         for _ in range(settings.repeats):
             streams.append(pass_events(server, events, notifications, *streamed))
             files.append(pass_events(server, events, notifications, events))
-        restarting = timed(server.crash_and_restart)
-        lone = lone_event_seconds(server, events)
+        lone, restarting, resuming = lone_events(server, events)
         sync = sync_seconds(server.folder)
     with new_server() as server:
         server.run("load", knowledge)
@@ -182,6 +187,7 @@ def through_a_server(settings: Settings) -> None:
                 ("`load`", loading),
                 ("`subscribe`", subscribing),
                 ("serving again after `kill -9`", restarting),
+                ("then, until its clients have passed an event", resuming),
                 ("one event, publisher to consumer: median", statistics.median(lone)),
                 ("the same: 99th percentile", statistics.quantiles(lone, n=100)[98]),
                 ("a bare sync of the disk", sync),

@@ -1,5 +1,7 @@
 #include "sdk/cpp/internal/connection.h"
 
+#include <grpcpp/channel.h>
+
 #include <algorithm>
 
 #include "absl/time/clock.h"
@@ -28,6 +30,15 @@ absl::Status Backoff::Failed(const absl::Status& failure) {
   return absl::OkStatus();
 }
 
+bool Backoff::AwaitNextTry(absl::Time deadline) const {
+  // Not a sleep: while no thread waits in gRPC, each step of reconnecting takes it five seconds.
+  grpc::Channel& channel = *connection_.channel;
+  for (const absl::Time end = std::min(deadline, next_try_); absl::Now() < end;) {
+    channel.WaitForStateChange(channel.GetState(/*try_to_connect=*/true), absl::ToChronoTime(end));
+  }
+  return deadline >= next_try_;
+}
+
 void Backoff::Succeeded() {
   if (!failing_since_) return;
   failing_since_.reset();
@@ -39,7 +50,7 @@ absl::Status Retry(const Connection& connection,
   Backoff backoff(connection);
   for (absl::Status status = call(false); !status.ok(); status = call(true)) {
     if (status = backoff.Failed(status); !status.ok()) return status;
-    absl::SleepFor(backoff.next_try() - absl::Now());
+    backoff.AwaitNextTry();
   }
   backoff.Succeeded();
   return absl::OkStatus();

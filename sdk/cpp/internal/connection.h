@@ -27,9 +27,11 @@ class Backoff {
  public:
   explicit Backoff(const Connection& connection) : connection_(connection) {}
 
-  // Returns OK if another try is due at next_try(), or else the error to give up with.
+  // Returns OK if another try is to come, or else the error to give up with.
   absl::Status Failed(const absl::Status& failure);
-  absl::Time next_try() const { return next_try_; }
+
+  // Waits until it is due, which is within a quarter of a second. False if `deadline` comes first.
+  bool AwaitNextTry(absl::Time deadline = absl::InfiniteFuture()) const;
 
   void Succeeded();
 

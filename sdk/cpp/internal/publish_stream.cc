@@ -4,7 +4,6 @@
 
 #include <random>
 
-#include "absl/time/clock.h"
 #include "common/base/strings.h"
 #include "common/rpc/status.h"
 #include "owlpost/v1/publish.grpc.pb.h"
@@ -90,7 +89,7 @@ void PublishStream::Run() {
     writable_.wait(lock, [this] { return stopping_ || !queue_.empty(); });
     if (stopping_) return;
     lock.unlock();
-    absl::SleepFor(backoff_.next_try() - absl::Now());
+    backoff_.AwaitNextTry();
     Call call;
     call.stream = stub->PublishStream(&call.context);
     std::thread reader(&PublishStream::ReadAll, this, std::ref(call));

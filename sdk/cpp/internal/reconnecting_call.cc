@@ -1,9 +1,7 @@
 #include "sdk/cpp/internal/reconnecting_call.h"
 
-#include <algorithm>
 #include <utility>
 
-#include "absl/time/clock.h"
 #include "common/base/status.h"
 
 namespace owlpost::client {
@@ -28,11 +26,9 @@ absl::StatusOr<bool> ReconnectingCall::Read(absl::Time deadline, std::string& re
 }
 
 void ReconnectingCall::OpenWhenDue(absl::Time deadline) {
+  const bool due = backoff_.AwaitNextTry(deadline);
   std::unique_lock lock(mutex_);
-  const absl::Time now = absl::Now();
-  const absl::Duration wait = std::max(now, std::min(deadline, backoff_.next_try())) - now;
-  on_interrupt_.wait_for(lock, absl::ToChronoNanoseconds(wait), [&] { return interrupted_; });
-  if (std::exchange(interrupted_, false) || deadline < backoff_.next_try()) return;
+  if (std::exchange(interrupted_, false) || !due) return;
   call_ = std::make_unique<ByteStream>(connection_->channel, method_);
   lock.unlock();
   open_(*call_);
@@ -42,7 +38,6 @@ void ReconnectingCall::Interrupt() {
   const std::lock_guard lock(mutex_);
   if (call_ != nullptr) return call_->Interrupt();
   interrupted_ = true;
-  on_interrupt_.notify_one();
 }
 
 void ReconnectingCall::set_established(bool established) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -26,7 +25,8 @@ class ReconnectingCall {
   // connection's `reconnect_timeout`; reading on then opens a new call at once.
   absl::StatusOr<bool> Read(absl::Time deadline, std::string& response);
 
-  // Ends the wait of the Read() that is under way, or else of the next.
+  // Ends the wait of the Read() that is under way, or else of the next. While the server is away,
+  // that may take a quarter of a second.
   void Interrupt();
 
   // Whether the server has accepted the current call, which only its responses can tell.
@@ -53,8 +53,7 @@ class ReconnectingCall {
   Backoff backoff_;
   bool established_ = false;
 
-  std::mutex mutex_;  // Held to replace `call_`, or to use it from another thread.
-  std::condition_variable on_interrupt_;
+  std::mutex mutex_;          // Held to replace `call_`, or to use it from another thread.
   bool interrupted_ = false;  // While there was no call.
   std::unique_ptr<ByteStream> call_;
 };
