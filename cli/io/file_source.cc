@@ -113,6 +113,11 @@ bool FileSource::WouldWait() {
   return file_ == nullptr && peeked_.empty() && poll(&readable, 1, 0) == 0;
 }
 
+bool FileSource::IsEmptyFile() const {
+  struct stat facts = {};
+  return fstat(descriptor_, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size == 0;
+}
+
 absl::StatusOr<std::string_view> FileSource::Peek() {
   std::string head(4096, '\0');
   ASSIGN_OR_RETURN(const size_t count, Read(head.data(), head.size()));

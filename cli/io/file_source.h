@@ -36,6 +36,8 @@ class FileSource : public rdf::ByteSource {
   absl::StatusOr<size_t> Read(char* buffer, size_t capacity) override;
   bool WouldWait() override;
 
+  bool IsEmptyFile() const;
+
   // The first few thousand bytes, which Read() will still give. Call it before Read().
   absl::StatusOr<std::string_view> Peek();
 

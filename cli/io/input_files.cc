@@ -49,11 +49,6 @@ void Report(const std::string& path, FileSource& source, std::string_view messag
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
-// That is valid RDF, but more often an export that failed.
-void WarnIfEmpty(const std::string& path, FileSource& source, bool empty) {
-  if (empty && path != "-") Report(path, source, "warning: it holds no statement");
-}
-
 }  // namespace
 
 absl::StatusOr<InputFiles::State::File> InputFiles::State::Open(const std::string& path,
@@ -68,6 +63,8 @@ absl::StatusOr<InputFiles::State::File> InputFiles::State::Open(const std::strin
         "its name does not tell its format; add --format with turtle, trig, ntriples, nquads, "
         "rdfxml, jsonld or jsonl");
   }
+  // That is valid in most formats, but more often an export that failed.
+  if (source->IsEmptyFile()) Report(path, *source, "warning: the file is empty");
   rdf::ReadOptions options = {
       .format = own ? *own : *format,
       .base = BaseOfFile(path, flags.base),
@@ -94,9 +91,7 @@ absl::Status InputFiles::State::ReadEvents(const std::string& path, rdf::EventBa
   if (!rdf::IsUtf8(path)) return InvalidArgument(rdf::Excerpt(path), ": its name is not UTF-8");
   const absl::StatusOr<File> file = Open(path, true);
   RETURN_IF_ERROR(At(DisplayName(path), file.status()));
-  bool empty = true;
   const auto on_bad_event = [&](const absl::Status& error) {
-    empty = false;
     ++bad_events;
     Report(path, *file->source, FromAbsl(error.message()));
   };
@@ -107,7 +102,6 @@ absl::Status InputFiles::State::ReadEvents(const std::string& path, rdf::EventBa
   if (!rdf::HasGraphEvents(kind) && kind != rdf::Format::kJsonLines) {
     RETURN_IF_ERROR(
         At(DisplayName(path), rdf::AppendEvent(*file->source, file->options, path, small_files)));
-    WarnIfEmpty(path, *file->source, small_files.TriplesOf(small_files.events.back()).empty());
     return rdf::IsFull(small_files, options) ? rdf::HandOver(small_files, consume)
                                              : absl::OkStatus();
   }
@@ -116,10 +110,8 @@ absl::Status InputFiles::State::ReadEvents(const std::string& path, rdf::EventBa
   const absl::Status read =
       rdf::ReadEvents(*file->source, file->options, options, [&](rdf::EventBatch& batch) {
         if (isatty(STDOUT_FILENO) != 0) file->source->HideProgress();
-        empty = false;
         return consumed = consume(batch);
       });
-  WarnIfEmpty(path, *file->source, empty && read.ok());
   return consumed.ok() ? At(DisplayName(path), read) : consumed;
 }
 
@@ -146,14 +138,11 @@ absl::Status InputFiles::ReadKnowledge(const std::string& path, rdf::QuadConsume
   RETURN_IF_ERROR(At(DisplayName(path), file.status()));
   const std::string scope = Cat(++state_->documents);
   absl::Status consumed;
-  bool empty = true;
   const absl::Status read =
       rdf::ReadQuadParts(*file->source, file->options, [&](rdf::QuadBatch& part) {
         rdf::LabelStoredBlanks(scope, part);
-        empty = false;
         return consumed = consume(part);
       });
-  WarnIfEmpty(path, *file->source, empty && read.ok());
   return consumed.ok() ? At(DisplayName(path), read) : consumed;
 }
 

@@ -212,10 +212,10 @@ TEST_F(FilesTest, BadLinesAndDroppedKeysAreReportedOnStandardError) {
 
 TEST_F(FilesTest, AnEmptyFileGetsAWarning) {
   for (const std::string name : {"a.ttl", "a.nq", "a.jsonl"}) {
-    const std::string warning = "owlpost: " + name + ": warning: it holds no statement\n";
+    const std::string warning = "owlpost: " + name + ": warning: the file is empty\n";
     testing::internal::CaptureStderr();
     EXPECT_EQ(Knowledge({Save({name, ""})}), "");
-    EXPECT_EQ(Events({Save({name, "\n"})}).size(), name == "a.ttl" ? 1 : 0);
+    EXPECT_EQ(Events({Save({name, ""})}).size(), name == "a.ttl" ? 1 : 0);
     EXPECT_EQ(Relative(testing::internal::GetCapturedStderr()), warning + warning);
   }
 }
