@@ -29,7 +29,7 @@ struct QueryFlags {
 
 rdf::QuadSet QuadSetOf(const std::vector<rdf::Quad>& quads) {
   rdf::MutableQuadSet set;
-  for (const rdf::Quad& quad : quads) set.Insert(quad);
+  set.InsertAll(quads);
   return set.Snapshot();
 }
 

@@ -1,5 +1,6 @@
 #include "common/rdf/graph/quad_set.h"
 
+#include <algorithm>
 #include <optional>
 
 namespace owlpost::rdf {
@@ -130,6 +131,43 @@ bool MutableQuadSet::Erase(const Quad& quad) {
   }
   --quads_.size_;
   return true;
+}
+
+// One order at a time and in that order, so that each key goes beside the last one.
+template <typename Apply>
+std::vector<Triple> MutableQuadSet::ApplyAll(const std::vector<Quad>& quads, Apply apply) {
+  std::vector<Triple> changed;
+  std::vector<QuadSet::Key> keys;
+  changed.reserve(quads.size());
+  keys.reserve(quads.size());
+  QuadSet::Order last = QuadSet::kGspo;
+  for (const Quad& quad : quads) {
+    const QuadSet::Key key = QuadSet::KeyOf(last, quad);
+    if (!apply(quads_.keys_[last], key)) continue;
+    changed.push_back(quad.triple);
+    keys.push_back(key);
+  }
+  for (const QuadSet::Order order : {QuadSet::kSpog, QuadSet::kGpos, QuadSet::kGosp}) {
+    for (QuadSet::Key& key : keys) key = QuadSet::KeyOf(order, QuadSet::QuadOf(last, key));
+    if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
+    for (const QuadSet::Key& key : keys) apply(quads_.keys_[order], key);
+    last = order;
+  }
+  return changed;
+}
+
+std::vector<Triple> MutableQuadSet::InsertAll(const std::vector<Quad>& quads) {
+  std::vector<Triple> added =
+      ApplyAll(quads, [&](auto& keys, const auto& key) { return keys.Insert(key, memory_); });
+  quads_.size_ += added.size();
+  return added;
+}
+
+std::vector<Triple> MutableQuadSet::EraseAll(const std::vector<Quad>& quads) {
+  std::vector<Triple> removed =
+      ApplyAll(quads, [&](auto& keys, const auto& key) { return keys.Erase(key, memory_); });
+  quads_.size_ -= removed.size();
+  return removed;
 }
 
 QuadSet MutableQuadSet::Snapshot() {

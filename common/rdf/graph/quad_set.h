@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include "common/rdf/graph/cow_set.h"
 #include "common/rdf/graph/graph.h"
@@ -61,10 +62,18 @@ class MutableQuadSet {
 
   bool Insert(const Quad& quad);
   bool Erase(const Quad& quad);
+
+  // Faster for many quads. Each returns the triples of those that made a change.
+  std::vector<Triple> InsertAll(const std::vector<Quad>& quads);
+  std::vector<Triple> EraseAll(const std::vector<Quad>& quads);
+
   const QuadSet& view() const { return quads_; }
   QuadSet Snapshot();
 
  private:
+  template <typename Apply>
+  std::vector<Triple> ApplyAll(const std::vector<Quad>& quads, Apply apply);
+
   VersionedMemory memory_;
   QuadSet quads_;
 };

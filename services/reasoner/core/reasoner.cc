@@ -16,13 +16,7 @@ struct NetChange {
 };
 
 NetChange ApplyToQuads(const rdf::Change& change, rdf::MutableQuadSet& stated) {
-  NetChange net;
-  for (const rdf::Quad& quad : change.removed) {
-    if (stated.Erase(quad)) net.removed.push_back(quad.triple);
-  }
-  for (const rdf::Quad& quad : change.added) {
-    if (stated.Insert(quad)) net.added.push_back(quad.triple);
-  }
+  NetChange net = {stated.EraseAll(change.removed), stated.InsertAll(change.added)};
   std::erase_if(net.removed,
                 [&](const Triple& triple) { return stated.view().InAnyGraph(triple); });
   return net;

@@ -90,6 +90,38 @@ TEST(GraphTest, SnapshotsAgreeWithCopiesOfAPlainSet) {
   }
 }
 
+TEST(GraphTest, ManyQuadsAtOnceAgreeWithOneAtATime) {
+  std::mt19937 random(3);
+  MutableQuadSet singly, together;
+  for (int round = 0; round < 6; ++round) {
+    const bool adds = round % 3 != 2;
+    std::vector<Quad> quads;
+    std::vector<Triple> changed;
+    for (int step = 0; step < 3000; ++step) {
+      quads.push_back({RandomTriple(random), static_cast<TermId>(step % 2)});
+    }
+    if (!adds) {
+      singly.view().ForEach([&](const Quad& quad) {
+        if (random() % 2 == 0) quads.insert(quads.end(), {quad, quad});
+        return true;
+      });
+    }
+    for (const Quad& quad : quads) {
+      if (adds ? singly.Insert(quad) : singly.Erase(quad)) changed.push_back(quad.triple);
+    }
+    ASSERT_TRUE((adds ? together.InsertAll(quads) : together.EraseAll(quads)) == changed);
+    ASSERT_EQ(together.view().size(), singly.view().size());
+    for (const Quad& quad : quads) ASSERT_EQ(together.view().Contains(quad), adds);
+    for (int search = 0; search < 24; ++search) {
+      const Triple pattern = RandomPattern(random);
+      std::multiset<Triple> found, expected;
+      together.view().Find(1, pattern, CollectInto(found));
+      singly.view().Find(1, pattern, CollectInto(expected));
+      ASSERT_TRUE(found == expected);
+    }
+  }
+}
+
 TEST(EventGraphTest, AgreesWithAPlainSetWhileVisitorsAddToIt) {
   std::mt19937 random(2);
   EventGraph event;
