@@ -2,6 +2,7 @@ add_executable(owlpost main.cc command_line.cc)
 target_link_libraries(owlpost PRIVATE
   owlpost::cli_client
   owlpost::cli_command
+  owlpost::cli_explain
   owlpost::cli_offline
   owlpost::cli_serve
   CLI11::CLI11)

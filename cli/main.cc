@@ -1,5 +1,6 @@
 #include "cli/client/commands.h"
 #include "cli/command_line.h"
+#include "cli/explain/explain_command.h"
 #include "cli/offline/commands.h"
 #include "cli/offline/query_command.h"
 #include "cli/serve/serve.h"
@@ -13,6 +14,7 @@ int main(int argc, char** argv) {
       cli::ExpandCommand(),
       cli::QueryCommand(cli::QueryOnServer()),
       cli::CheckCommand(),
+      cli::ExplainCommand(),
       // The server, and its clients.
       cli::ServeCommand(),
       cli::LoadCommand(),

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <optional>
 #include <string_view>
@@ -37,6 +38,7 @@ struct InputFiles::State {
   std::vector<std::string> given_contexts;
   std::unique_ptr<rdf::jsonld::ContextCache> context_cache;
   absl::flat_hash_set<std::string> warnings;
+  std::optional<std::vector<std::string>> own_warnings;  // Of the next event, in ReadEachEvent().
   size_t documents = 0;
   size_t bad_events = 0;
 };
@@ -79,6 +81,12 @@ absl::StatusOr<InputFiles::State::File> InputFiles::State::Open(const std::strin
 void InputFiles::State::Warn(const std::string& path, FileSource& source,
                              std::string_view message) {
   constexpr size_t kMostWarnings = 100;
+  if (own_warnings) {
+    if (own_warnings->size() < kMostWarnings && std::ranges::count(*own_warnings, message) == 0) {
+      own_warnings->emplace_back(message);
+    }
+    return;
+  }
   if (warnings.size() > kMostWarnings || warnings.contains(ToAbsl(message))) return;
   warnings.emplace(message);
   Report(path, source,
@@ -93,10 +101,12 @@ absl::Status InputFiles::State::ReadEvents(const std::string& path, rdf::EventBa
   RETURN_IF_ERROR(At(DisplayName(path), file.status()));
   const auto on_bad_event = [&](const absl::Status& error) {
     ++bad_events;
+    if (own_warnings) own_warnings->clear();
     Report(path, *file->source, FromAbsl(error.message()));
   };
-  const rdf::EventOptions options = {
+  rdf::EventOptions options = {
       .name = path, .streaming = path == "-", .on_bad_event = on_bad_event};
+  if (own_warnings) options.batch_size = 1;
 
   const rdf::Format kind = file->options.format;
   if (!rdf::HasGraphEvents(kind) && kind != rdf::Format::kJsonLines) {
@@ -159,6 +169,14 @@ absl::Status InputFiles::ReadEvents(const std::vector<std::string>& paths,
   }
   // The files before a bad one still count, however they fell into batches.
   status.Update(rdf::HandOver(small_files, consume));
+  return status;
+}
+
+absl::Status InputFiles::ReadEachEvent(const std::string& path, LoneEventConsumer consume) {
+  std::vector<std::string>& warnings = state_->own_warnings.emplace();
+  absl::Status status = ReadEvents(
+      path, [&](rdf::EventBatch& batch) { return consume(batch, std::exchange(warnings, {})); });
+  state_->own_warnings.reset();
   return status;
 }
 

@@ -44,6 +44,11 @@ class InputFiles {
   // The same for several files, where small ones share a batch.
   absl::Status ReadEvents(const std::vector<std::string>& paths, rdf::EventConsumer consume);
 
+  // Hands over a batch for each event, with the warnings about it, which are not printed.
+  using LoneEventConsumer =
+      absl::FunctionRef<absl::Status(rdf::EventBatch&, const std::vector<std::string>& warnings)>;
+  absl::Status ReadEachEvent(const std::string& path, LoneEventConsumer consume);
+
   // An error if any event was left out. A command returns it once its other work is done.
   absl::Status BadEventsStatus() const;
 

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "sdk/cpp/consumer.h"
+#include "sdk/cpp/explain.h"
 #include "sdk/cpp/knowledge.h"
 #include "sdk/cpp/live_query.h"
 #include "sdk/cpp/loader.h"
@@ -47,6 +48,14 @@ class Client {
   // `on_report` hears of each event that failed, contradicts the knowledge or has a warning, on a
   // thread of the publisher's, and must not call it.
   Publisher NewPublisher(std::function<void(const EventReport&)> on_report = nullptr) const;
+
+  // Says why a subscription would fire on one event, or why it would not, and delivers nothing.
+  // With no `query`, it is the durable subscription of that name.
+  absl::StatusOr<Explanation> Explain(const Subscription& subscription, const Document& event,
+                                      const ExplainOptions& options = {}) const;
+  absl::StatusOr<Explanation> Explain(const Subscription& subscription,
+                                      const rdf::EventBatch& event,
+                                      const ExplainOptions& options = {}) const;
 
   // Starts reading durable inboxes. NOT_FOUND if one does not exist.
   absl::StatusOr<Consumer> Consume(std::vector<std::string> inboxes,

@@ -7,6 +7,7 @@
 
 #include "common/base/status.h"
 #include "common/storage/rocksdb_store.h"
+#include "services/explainer/rpc/explain_service.h"
 #include "services/gateway/gateway.h"
 #include "services/matcher/live/rpc/live_server.h"
 #include "services/matcher/rpc/matcher_server.h"
@@ -40,7 +41,11 @@ struct Server::State {
       : reasoner(dictionary, options.reasoning, knowledge_feed),
         closure(reasoner),
         matcher(dictionary, closure, options.shards, options.limits),
-        live_queries(dictionary, knowledge_feed, options.live_limits) {}
+        live_queries(dictionary, knowledge_feed, options.live_limits),
+        explainer(explainer::MakeExplainService(
+            {dictionary, options.reasoning, options.limits,
+             [this] { return reasoner.VersionInForce(); },
+             [this](const auto& name, auto& out) { return store->GetSubscription(name, out); }})) {}
 
   absl::Status OpenStorage(const Options& options) {
     if (options.storage == nullptr) {
@@ -71,6 +76,7 @@ struct Server::State {
     std::vector<grpc::Service*> services = store->public_services();
     services.push_back(reasoner.service());
     services.push_back(reasoner.query_service());
+    services.push_back(explainer.get());
     services.push_back(notifier->public_service());
     services.push_back(live_relay->service());
     trackers = std::make_unique<trackers::TrackerServer>(dictionary, knowledge_feed);
@@ -103,6 +109,7 @@ struct Server::State {
   live::LiveServer live_queries;
   std::unique_ptr<notifier::LiveRelay> live_relay;
   std::unique_ptr<trackers::TrackerServer> trackers;
+  std::shared_ptr<grpc::Service> explainer;
   std::unique_ptr<grpc::Server> internal;
   std::unique_ptr<gateway::Gateway> gateway;
 };

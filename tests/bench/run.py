@@ -5,6 +5,7 @@ import argparse
 from collections.abc import Callable
 
 import engine
+import explain
 import live
 import knowledge
 import matching
@@ -23,6 +24,7 @@ BENCHMARKS: dict[str, Callable[[Settings], None]] = {
     "others": engine.others,
     "queries": querying.queries,
     "reading": reading.reading,
+    "explain": explain.explain,
     "server": server.through_a_server,
     "trackers": trackers.trackers,
     "live": live.live_queries,

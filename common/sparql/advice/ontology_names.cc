@@ -57,6 +57,11 @@ bool DifferOnlyInDigits(std::string a, std::string b) {
 
 }  // namespace
 
+bool IsSlipFor(std::string_view a, std::string_view b) {
+  const size_t most = std::min<size_t>(std::max(a.size(), b.size()) / 5, 2);
+  return EditDistance(a, b, most) <= most && !DifferOnlyInDigits(std::string(a), std::string(b));
+}
+
 OntologyNames::OntologyNames(const rdf::Graph& closure, const rdf::Dictionary& dictionary) {
   absl::flat_hash_set<rdf::TermId> seen;
   const auto add = [&](rdf::TermId id, size_t declarations) {

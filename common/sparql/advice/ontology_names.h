@@ -32,4 +32,7 @@ class OntologyNames {
   std::map<std::string_view, Namespace> namespaces_;
 };
 
+// Whether one of two local names is likely to be a misspelling of the other.
+bool IsSlipFor(std::string_view a, std::string_view b);
+
 }  // namespace owlpost::sparql

@@ -120,4 +120,9 @@ std::shared_ptr<const rdf::Knowledge> ReasonerServer::KnowledgeAt(uint64_t revis
   return {version, &version->snapshot->knowledge};
 }
 
+absl::StatusOr<std::shared_ptr<const Version>> ReasonerServer::VersionInForce() const {
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Pin> pin, state_->pins.Current());
+  return pin->knowledge;
+}
+
 }  // namespace owlpost::reasoner

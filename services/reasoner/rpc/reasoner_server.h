@@ -4,10 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "common/knowledge/feed.h"
 #include "common/rpc/channel.h"
-#include "services/reasoner/core/reasoner.h"
+#include "services/reasoner/state/version.h"
 
 namespace owlpost::reasoner {
 
@@ -41,6 +41,9 @@ class ReasonerServer {
 
   // For the shards of this process. Null unless the revision is in use or is yet to be.
   std::shared_ptr<const rdf::Knowledge> KnowledgeAt(uint64_t revision) const;
+
+  // What an event that is published now would be read and expanded with.
+  absl::StatusOr<std::shared_ptr<const Version>> VersionInForce() const;
 
  private:
   struct State;

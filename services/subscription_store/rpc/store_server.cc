@@ -43,6 +43,12 @@ std::vector<grpc::Service*> StoreServer::public_services() {
 
 grpc::Service* StoreServer::internal_service() { return state_->internal.get(); }
 
+absl::Status StoreServer::GetSubscription(const std::string& name,
+                                          v1::Subscription& subscription) const {
+  ASSIGN_OR_RETURN(subscription, state_->tables.subscriptions->Get(name));
+  return absl::OkStatus();
+}
+
 void StoreServer::Connect(const std::vector<std::shared_ptr<grpc::Channel>>& shards,
                           const std::shared_ptr<grpc::Channel>& notifier) {
   state_->peers.Connect(shards, notifier);

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "common/knowledge/feed.h"
 #include "common/rpc/channel.h"
 #include "common/storage/storage.h"
+
+namespace owlpost::v1 {
+class Subscription;
+}
 
 namespace owlpost::store {
 
@@ -25,6 +30,9 @@ class StoreServer {
 
   std::vector<grpc::Service*> public_services();
   grpc::Service* internal_service();
+
+  // A durable subscription, or NOT_FOUND.
+  absl::Status GetSubscription(const std::string& name, v1::Subscription& subscription) const;
 
   // Call it before any subscription is made.
   void Connect(const std::vector<std::shared_ptr<grpc::Channel>>& shards,

@@ -1,0 +1,1 @@
+owlpost_library(explanation owlpost::results)

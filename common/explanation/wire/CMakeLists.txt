@@ -1,0 +1,1 @@
+owlpost_library(explanation_wire owlpost::proto owlpost::rdf)

@@ -1,0 +1,1 @@
+owlpost_library(explainer_proof owlpost::explanation owlpost::reasoner_core)
