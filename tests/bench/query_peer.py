@@ -8,7 +8,7 @@ import signal
 import sys
 import time
 
-import pyoxigraph  # type: ignore[import-not-found]
+import pyoxigraph
 
 
 def main() -> None:
@@ -17,10 +17,10 @@ def main() -> None:
     limit = float(sys.argv[2])
     for query in sys.stdin.readlines():
         if os.fork() == 0:  # A query cannot be interrupted, but its process can.
-            signal.setitimer(signal.ITIMER_PROF, limit)
-            store.query("ASK { ?s ?p ?o }")  # The first one in a process takes page faults.
-            start = time.process_time()
-            rows = store.query(query).serialize(format=pyoxigraph.QueryResultsFormat.TSV)
+            for _ in range(2):  # The first run pays for the pages that the fork left shared.
+                signal.setitimer(signal.ITIMER_PROF, limit)
+                start = time.process_time()
+                rows = store.query(query).serialize(format=pyoxigraph.QueryResultsFormat.TSV)
             print(time.process_time() - start, rows.count(b"\n") - 1, flush=True)
             os._exit(0)
         _, status = os.wait()
