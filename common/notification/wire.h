@@ -88,7 +88,7 @@ class Reader {
       Fail();
       return {};
     }
-    const std::string_view taken(rest_.data(), size);
+    const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return taken;
   }

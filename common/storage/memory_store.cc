@@ -14,7 +14,8 @@ class MemoryStore::Handle final : public Partition {
     if (contents_.epoch != epoch_) {
       return absl::AbortedError(Cat("storage: '", name_, "' has a newer owner"));
     }
-    const bool fails = store_.writes_until_failure_ > 0 && --store_.writes_until_failure_ == 0;
+    const bool fails = store_.writes_until_failure_ == 1;
+    if (store_.writes_until_failure_ > 0) --store_.writes_until_failure_;
     if (!fails || store_.failure_ == Failure::kLanded) {
       for (const auto& operation : batch.operations()) Apply(operation);
     }
