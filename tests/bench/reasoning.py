@@ -42,7 +42,7 @@ def change_rows() -> list[list[str]]:
             f"{build * 100:.1f} µs",
             verdict(seconds / build * 10_000, 1),
         ]
-        for verb, changed, seconds in (("adding", *rest[:2]), ("removing", *rest[2:]))
+        for verb, changed, seconds in zip(("adding", "removing"), rest[::2], rest[1::2], strict=True)
     ]
 
 
