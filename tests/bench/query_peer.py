@@ -19,9 +19,9 @@ def main() -> None:
         if os.fork() == 0:  # A query cannot be interrupted, but its process can.
             for _ in range(2):  # The first run pays for the pages that the fork left shared.
                 signal.setitimer(signal.ITIMER_PROF, limit)
-                start = time.process_time()
+                start = time.thread_time()  # An armed timer makes the process clock coarse.
                 rows = store.query(query).serialize(format=pyoxigraph.QueryResultsFormat.TSV)
-            print(time.process_time() - start, rows.count(b"\n") - 1, flush=True)
+            print(time.thread_time() - start, rows.count(b"\n") - 1, flush=True)
             os._exit(0)
         _, status = os.wait()
         if os.waitstatus_to_exitcode(status) == -signal.SIGPROF:
