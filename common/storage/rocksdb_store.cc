@@ -34,10 +34,10 @@ class Reclaimer {
   explicit Reclaimer(rocksdb::DB& db) : db_(db) {}
   ~Reclaimer() { db_.DisableManualCompaction(); }
 
-  void NoteDeleted(const std::string& key, size_t bytes) {
+  void NoteDeleted(const std::string& first, const std::string& last, size_t bytes) {
     const std::lock_guard lock(mutex_);
-    if (garbage_.bytes == 0 || key < garbage_.first) garbage_.first = key;
-    garbage_.last = std::max(garbage_.last, key);
+    if (garbage_.bytes == 0 || first < garbage_.first) garbage_.first = first;
+    garbage_.last = std::max(garbage_.last, last);
     garbage_.bytes += bytes;
     noted_.notify_one();
   }
@@ -109,7 +109,10 @@ class RocksDbPartition final : public Partition {
     RETURN_IF_ERROR(FromRocksDb(db_.Write(options, &native)));
     for (const auto& operation : batch.operations()) {
       if (operation.lasting_bytes == 0) continue;
-      reclaimer_.NoteDeleted(prefix_ + operation.key, operation.lasting_bytes);
+      const std::string first = prefix_ + operation.key;
+      const bool is_range = operation.kind == WriteBatch::Operation::Kind::kDropRange;
+      reclaimer_.NoteDeleted(first, is_range ? EndKey(operation.value) : first,
+                             operation.lasting_bytes);
     }
     return absl::OkStatus();
   }

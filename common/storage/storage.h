@@ -46,9 +46,10 @@ class WriteBatch {
   }
 
   // Costs the same however many keys it removes, but slows reads a little: Delete() a few keys.
-  void DropRange(KeyRange range) {
+  // `lasting_bytes` is as for Delete().
+  void DropRange(KeyRange range, size_t lasting_bytes = 0) {
     operations_.push_back(
-        {Operation::Kind::kDropRange, std::move(range.begin), std::move(range.end)});
+        {Operation::Kind::kDropRange, std::move(range.begin), std::move(range.end), lasting_bytes});
   }
 
   void Append(WriteBatch later) {

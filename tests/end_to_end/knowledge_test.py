@@ -126,6 +126,20 @@ class Backup(Case):
         self.assertEqual(listener.finish().status, 1)
         self.assertEqual(server.fire(":o :value 2"), ["urn:e1 all 2"])
 
+    def test_a_tracker_does_not_resume_in_another_history_with_the_same_revision(self) -> None:
+        server = self.serve()
+        server.run("backup", "all.backup")
+        update(server, "INSERT DATA { :a :p 'lost' }")
+        tracker = self.spawn(server, "track")
+        tracker.output.find("^A .*lost")
+        address, server.address = server.address, "127.0.0.1:0"  # Out of the tracker's sight.
+        self.restore(server, "all.backup")
+        update(server, "INSERT DATA { :a :p 'new' }")
+        server.address = address
+        server.crash_and_restart()
+        tracker.output.find("^D .*lost")
+        tracker.output.find("^A .*new")
+
     def test_restore_refuses_a_bad_file_or_a_used_folder(self) -> None:
         server = self.serve()
         server.load(BUILDING)

@@ -33,8 +33,8 @@ class Allowance {
   absl::Time deadline() const { return deadline_; }
 
   absl::Status TimedOut() const {
-    return absl::DeadlineExceededError(
-        Cat("it took over ", absl::FormatDuration(timeout_), "; narrow it, or raise the timeout"));
+    return absl::DeadlineExceededError(Cat("it took over ", absl::ToDoubleSeconds(timeout_),
+                                           " s; narrow it, or raise the timeout"));
   }
 
   // Why the budget ran out, or OK if it has not.

@@ -28,7 +28,7 @@ class Updater {
         dictionary_(dictionary),
         terms_(dictionary),
         constants_(InternAll(update.constants, terms_)),
-        draft_(stated, options.union_default_graph) {}
+        draft_(stated, options.union_default_graph, budget_) {}
 
   absl::Status Apply(const UpdateOperation& operation) {
     switch (operation.kind) {

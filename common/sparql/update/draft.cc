@@ -40,7 +40,10 @@ const rdf::QuadSet& Draft::Added() const {
 }
 
 const std::vector<rdf::TermId>& Draft::Graphs() const {
-  if (graphs_) return *graphs_;
+  if (graphs_) {
+    budget_.Spend(std::ssize(*graphs_));
+    return *graphs_;
+  }
   std::vector<rdf::TermId>& graphs = graphs_.emplace();
   for (const rdf::QuadSet* quads : {&stated_, &Added()}) {
     quads->ForEachGraph([&](rdf::TermId graph) {

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "common/rdf/graph/dataset.h"
 #include "common/rdf/graph/quad_set.h"
+#include "common/sparql/evaluate/budget.h"
 
 namespace owlpost::sparql {
 
@@ -17,8 +18,8 @@ class Draft final : public rdf::Dataset {
   using Quads = absl::flat_hash_set<rdf::Quad>;
 
   // The default graph is the union of all graphs, or else the unnamed one.
-  Draft(const rdf::QuadSet& stated, bool union_default_graph)
-      : stated_(stated), union_default_graph_(union_default_graph) {}
+  Draft(const rdf::QuadSet& stated, bool union_default_graph, Budget& budget)
+      : stated_(stated), union_default_graph_(union_default_graph), budget_(budget) {}
 
   void Insert(const rdf::Quad& quad);
   void Erase(const rdf::Quad& quad);
@@ -48,6 +49,7 @@ class Draft final : public rdf::Dataset {
 
   const rdf::QuadSet& stated_;
   const bool union_default_graph_;
+  Budget& budget_;  // Pays for passes over the graphs, which a visitor does not see.
   Quads added_, removed_;
 
   mutable rdf::MutableQuadSet added_index_;

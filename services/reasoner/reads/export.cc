@@ -37,15 +37,21 @@ absl::StatusOr<std::deque<knowledge::Statement>> SelectStatements(
 
   const rdf::QuadSet& stated = revision.knowledge.stated;
   std::deque<knowledge::Statement> selected;
-  const auto select_from = [&](rdf::TermId graph) {
-    return stated.Find(graph, pattern, [&](const rdf::Triple& triple) {
-      const rdf::Quad quad = {triple, graph};
-      selected.push_back({quad, request.with_authors() ? revision.authors.Of(quad) : rdf::kNoTerm});
-      return true;
-    });
+  const auto select = [&](const rdf::Quad& quad) {
+    selected.push_back({quad, request.with_authors() ? revision.authors.Of(quad) : rdf::kNoTerm});
+    return true;
   };
-  if (graphs.empty()) stated.ForEachGraph(select_from);
-  std::ranges::for_each(graphs, select_from);
+  const auto select_from = [&](rdf::TermId graph) {
+    return stated.Find(graph, pattern,
+                       [&](const rdf::Triple& triple) { return select({triple, graph}); });
+  };
+  if (!graphs.empty()) {
+    std::ranges::for_each(graphs, select_from);
+  } else if (pattern.s != rdf::kNoTerm) {
+    stated.FindInAllGraphs(pattern, select);
+  } else {
+    stated.ForEachGraph(select_from);
+  }
   return selected;
 }
 

@@ -178,8 +178,9 @@ absl::Status StatementLog::FinishCheckpoint(const Checkpoint& checkpoint,
   storage::AppendOrdered(checkpoint.revision, base);
   records.Put(std::string(kCheckpointRevisionKey), std::move(base));
   records.Put(std::string(kHeadKey), head.Encode());
-  records.DropRange(PartsOf(kCheckpointParts, 0, checkpoint.revision));
-  records.DropRange(PartsOf(kChangeParts, 0, checkpoint.revision + 1));
+  const uint64_t half = checkpoint.replaced_bytes / 2;  // Only the sum matters.
+  records.DropRange(PartsOf(kCheckpointParts, 0, checkpoint.revision), half);
+  records.DropRange(PartsOf(kChangeParts, 0, checkpoint.revision + 1), half);
   RETURN_IF_ERROR(journal_.Stage(records));
   head_ = head;
   waste_at_last_try_ = 0;

@@ -49,7 +49,7 @@ TEST_F(KnowledgeTest, AQueryEndsAtItsDeadlineOrWhenItsReaderDoes) {
   ASSERT_OK(Load(Numbers(1000), "g"));
   EXPECT_THAT(Query("ASK { :s :p ?a, ?b, ?c, ?d FILTER(?a + ?b + ?c + ?d < 0) }",
                     {.timeout = absl::Milliseconds(20)}),
-              ElementsAre(HasSubstr("DEADLINE_EXCEEDED: it took over 20ms")));
+              ElementsAre(HasSubstr("DEADLINE_EXCEEDED: it took over 0.02 s")));
   const auto give_up = [](const client::QueryPart&) { return absl::AbortedError("enough"); };
   EXPECT_EQ(client_.knowledge().Query("SELECT * { ?s ?p ?a, ?b, ?c, ?d }", give_up),
             absl::AbortedError("enough"));

@@ -135,7 +135,7 @@ TEST_F(KnowledgeTest, ARefusedTransactionChangesNothing) {
       {Update("DROP ALL", {.author = "a\nb"}).status(), "control character"},
       {Update("DROP ALL", {.author = std::string(257, 'a')}).status(), "over 256 bytes"},
       {knowledge.Update(endless, {}, {.timeout = absl::Milliseconds(20)}).status(),
-       "DEADLINE_EXCEEDED: nothing changed: it took over 20ms"},
+       "DEADLINE_EXCEEDED: nothing changed: it took over 0.02 s"},
       {Load(":s :p 0 .\n:s ?", "g").status(), "file: line 2"},
       {Load("<urn:owlpost:knowledge> { :s :p 0 }", "g").status(), "<urn:owlpost:knowledge>"},
       {Load("", "g", {.expected_revision = 2}).status(), "at revision 1, not the expected 2"},
@@ -184,6 +184,31 @@ TEST_F(KnowledgeTest, TheClientRetriesAFailedWriteWithoutApplyingItTwice) {
   EXPECT_THAT(Stated(), ElementsAre("counter is 2"));
   Restart();
   EXPECT_THAT(Stated(), ElementsAre("counter is 2"));
+}
+
+TEST_F(KnowledgeTest, ALoadOfSeveralWritesIsWholeOrNothingWhicheverFails) {
+  const auto large = [](char letter) { return Cat("'", std::string(5 << 20, letter), "'"); };
+  const std::string text = Cat("<urn:s> <urn:p> ", large('a'), ", ", large('b'), ", 1 .");
+  constexpr char kCount[] = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }";
+  for (const Failure failure : {Failure::kLost, Failure::kLanded}) {
+    for (const int nth : {1, 2}) {
+      SCOPED_TRACE(Cat("write ", nth, failure == Failure::kLost ? " is lost" : " lands"));
+      // A server of its own, so that no checkpoint is due that could take the failure.
+      storage::MemoryStore storage;
+      server_.options().storage = &storage;
+      Restart();
+      EXPECT_OK(Load(":s :p 0 .", ""));
+      storage.FailWrite(nth, failure);
+      const auto loaded = Connect(absl::ZeroDuration()).Load({.content = text}, "");
+      EXPECT_TRUE(absl::IsUnavailable(loaded.status()));
+      EXPECT_OK(Update("INSERT DATA { :later :p 1 }"));
+      const Lines expected = {nth == 2 && failure == Failure::kLanded ? "4" : "2"};
+      EXPECT_EQ(Query(kCount), expected);
+      Restart();
+      EXPECT_EQ(Query(kCount), expected);
+      server_.Stop();
+    }
+  }
 }
 
 TEST_F(KnowledgeTest, ConcurrentWritersLoseNothingAndReadersSeeWholeTransactions) {
