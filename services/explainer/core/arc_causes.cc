@@ -238,6 +238,10 @@ std::vector<Sighting> DiagnoseArc(Inquiry& inquiry, const Outline& outline,
   ArcDoctor doctor(inquiry, *arc.triple, arc.graph, first);
   doctor.CheckDroppedKeys();
   doctor.CheckGraph();
+  if (arc.graph.is_variable() && !inquiry.Find(vocab::kEventGraph, doctor.wanted(), 1).empty()) {
+    inquiry.AddCause("graph", Cat("GRAPH ", inquiry.printer.Print(arc.graph),
+                                  " ranges over the stored graphs, and never sees the event"));
+  }
   if (!seen.empty()) return seen;
   CheckDirection(inquiry, outline, furthest, part);
   if (inquiry.out.causes.size() == causes_before) DiagnoseBySchema(inquiry, doctor.wanted());

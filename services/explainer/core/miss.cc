@@ -6,6 +6,7 @@
 #include "common/rdf/lexical/text.h"
 #include "common/sparql/advice/advice.h"
 #include "common/sparql/algebra/scope.h"
+#include "common/sparql/parse/build.h"
 #include "services/explainer/core/arc_causes.h"
 #include "services/explainer/core/filter_causes.h"
 #include "services/explainer/core/modifier_causes.h"
@@ -32,6 +33,16 @@ const Pattern* Forbidden(const Expression& filter) {
   return negated ? filter.arguments[0].pattern.data() : nullptr;
 }
 
+// What a MINUS or an OPTIONAL has between its braces.
+Pattern SecondOperand(const Pattern& pattern) {
+  Pattern group = pattern.children[1];
+  if (pattern.expressions.empty()) return group;
+  sparql::Wrap(Pattern::kFilter, group);
+  group.expressions = pattern.expressions;
+  sparql::Close(group);
+  return group;
+}
+
 // Writes the steps of one group pattern, and looks into those that fail.
 class GroupReport {
  public:
@@ -53,6 +64,11 @@ class GroupReport {
         const std::vector<Sighting> used = Support(part);
         steps_[step].evidence = inquiry_.Cite(used);
         std::ranges::copy(used, std::back_inserter(used_));
+        // With no news elsewhere, an OPTIONAL that was not taken is what could have brought some.
+        if (part.kind == Part::kOptional && used.empty() && depth_ == 0 &&
+            !furthest_.start.needs_news) {
+          Descend(SecondOperand(*part.pattern), part, {.row = row_, .within = true}, 1);
+        }
       } else if (furthest_.states[n] == State::kFails) {
         Diagnose(n, step);
       }
@@ -94,7 +110,7 @@ class GroupReport {
       case Part::kOptional:
       case Part::kMinus:
         text = Cat(part.kind == Part::kMinus ? "MINUS " : "OPTIONAL ",
-                   printer_.Print(pattern.children[1]));
+                   printer_.Print(SecondOperand(pattern)));
         break;
       default:
         text = printer_.Print(pattern);

@@ -73,9 +73,13 @@ std::vector<TermId> CandidatesFor(const Inquiry& inquiry, TermId subject) {
   constexpr size_t kMostCandidates = 16;
   if (subject != kNoTerm) return {subject};
   std::vector<TermId> subjects;
+  const auto add = [&](TermId term) {
+    if (subjects.size() < kMostCandidates && std::ranges::count(subjects, term) == 0)
+      subjects.push_back(term);
+  };
+  for (const Triple& triple : inquiry.event) add(triple.s);
   for (const Triple& triple : inquiry.event) {
-    if (subjects.size() < kMostCandidates && std::ranges::count(subjects, triple.s) == 0)
-      subjects.push_back(triple.s);
+    if (triple.p != vocab::kType && !inquiry.terms[triple.o].is_literal()) add(triple.o);
   }
   return subjects;
 }

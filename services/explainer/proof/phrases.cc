@@ -24,6 +24,11 @@ std::string Phrases::Class(NodeId node) const {
   return Class(node, room);
 }
 
+std::string Phrases::Property(RoleId role) const {
+  int room = kMostParts;
+  return Expression(ontology_.roles[role].term, room);
+}
+
 std::string Phrases::Sentence(const Triple& triple) const {
   int room = kMostParts;
   if (triple.p == kHasSameValue) return Cat(Name(triple.s), " = ", Name(triple.o));

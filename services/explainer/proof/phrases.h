@@ -20,6 +20,7 @@ class Phrases {
   std::string Name(rdf::Term term) const;
   std::string Name(TermId id) const { return Name(terms_[id]); }
   std::string Class(NodeId node) const;
+  std::string Property(RoleId role) const;
 
   // A triple or another goal. Its private ids may be class expressions and roles, but no helpers.
   std::string Sentence(const Triple& triple) const;

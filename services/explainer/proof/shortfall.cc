@@ -90,14 +90,14 @@ class ShortfallFinder {
 
   void CompareValues(TermId individual, const Node& restriction, int depth, Gaps& gaps) {
     constexpr size_t kMostValues = 3;
-    const auto [property, predicate] = ontology_.roles[restriction.role];
+    const TermId predicate = ontology_.roles[restriction.role].id;
     std::vector<TermId> values;
     world_.ForEachObject(individual, predicate, [&](TermId value) {
       if (!reasoner::IsPrivate(value) && std::ranges::count(values, value) == 0)
         values.push_back(value);
       return values.size() < kMostValues;
     });
-    const std::string name = phrases_.Name(individual), of = phrases_.Name(property);
+    const std::string name = phrases_.Name(individual), of = phrases_.Property(restriction.role);
     const Node& filler = ontology_.nodes[restriction.a];
     const bool literal = filler.range != reasoner::kNoRange;
     if (values.empty()) {

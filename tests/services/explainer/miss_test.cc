@@ -12,6 +12,7 @@ constexpr const char* kSite = R"(
   :Hot owl:equivalentClass [owl:onProperty :value; owl:someValuesFrom
       [owl:onDatatype xsd:decimal; owl:withRestrictions ([xsd:minInclusive 38])]] .
   :Hot rdfs:subClassOf :Alarm .
+  [owl:onProperty [owl:inverseOf :about]; owl:someValuesFrom :Hot] rdfs:subClassOf :Ill .
   :s17 a :Probe; :in :lab; :floor 7; :label 'cold room'@en; :muted true . :lab :in :site .
   :s18 a :Sensor; :in :office .
   :old :madeBy :s17; :value 35 .
@@ -82,6 +83,8 @@ TEST(ExplainMissTest, NamesThePatternAndWhatIsThereInstead) {
        "GRAPH :plan { ?r :area ?a }", "graph", "no graph :plan"},
       {"ASK { GRAPH <urn:owlpost:event> { ?o :madeBy ?s . ?s :in ?r } }", ":o :madeBy :s17 .",
        "GRAPH <urn:owlpost:event> { ?s :in ?r }", "graph", ":s17 :in :lab holds, but"},
+      {"ASK { GRAPH ?g { ?o :at ?r } }", ":o :at :lab .", "GRAPH ?g { ?o :at ?r }", "graph",
+       "never sees the event"},
       {"ASK { ?o :at ?r VALUES ?r { :Lab } }", ":o :at :lab .", "VALUES (?r) { (:Lab) }",
        "near-iri", "seen: ?r = :lab"},
   };
@@ -96,6 +99,11 @@ TEST(ExplainMissTest, SaysWhyReasoningGaveNothing) {
       {"ASK { ?o a :Alarm }", ":o :value '39' .", "?o a :Alarm", "text-for-number",
        "would be a :Hot, and so a :Alarm,"},
       {"ASK { ?o :madeBy ?s . ?s a :Probe }", ":o :madeBy :s18 .", "?s a :Probe", "too-general"},
+      {"ASK { ?p a :Ill }", ":o :about :ann; :value 37 .", "?p a :Ill", "definition",
+       ":ann would be a :Ill if it were a ((inverse :about) some :Hot), but the :value of :o is "
+       "37"},
+      {"ASK { ?p a :Ill }", ":o :unit 1 .", "?p a :Ill", "definition",
+       "has no (inverse :about) known to be a :Hot"},
       {"ASK { ?s :inside ?r }", ":s9 :in :lab .", "?s :inside ?r", "too-general"},
       {"ASK { ?s a :Vehicle }", ":v a :Van .", "?s a :Vehicle", "no-axioms"},
       {"ASK { ?s a :Vehicle }", ":v a :Van . :Van rdfs:subClassOf :Vehicle .", "?s a :Vehicle",
@@ -181,6 +189,8 @@ TEST(ExplainMissTest, LooksInsideNestedPatternsAndModifiers) {
        "modifier"},
       {"SELECT ?s { ?o :madeBy ?s } GROUP BY ?s HAVING(COUNT(*) > 1)", ":o :madeBy :s17 .",
        "HAVING(COUNT(*) > 1)", "having", "COUNT(*) = 1"},
+      {"ASK { ?s a :Probe OPTIONAL { ?s :level ?l FILTER(?l > 5) } }", ":s17 :level 2 .",
+       "FILTER(?l > 5)", "no-news", "seen: ?l = 2"},
       {"SELECT * { ?o :madeBy ?s } OFFSET 1", ":o :madeBy :s17 .", "OFFSET 1", "modifier"},
       {"CONSTRUCT { ?v :of ?o } { ?o :value ?v }", ":o :value 1 .", "CONSTRUCT { ?v :of ?o }",
        "template"},
