@@ -61,7 +61,7 @@ rdf::Term FilterDoctor::ValueOf(const Expression& expression, const Row& row) {
 }
 
 std::string FilterDoctor::Quote(const Expression& expression, rdf::Term value) const {
-  const std::string name = inquiry_.prover.Name(value);
+  std::string name = inquiry_.prover.Name(value);
   if (expression.operand.is_constant()) return name;
   return Cat(rdf::Excerpt(printer_.Print(expression)), " (", name, ")");
 }

@@ -78,7 +78,8 @@ bool Subsumptions::ForEachDerivation(NodeId sub, NodeId super, Effort& effort,
 }
 
 Derivation Subsumptions::WhyTold(NodeId sub, const Told& told) {
-  const auto [super, rule] = told;
+  const NodeId super = told.super;
+  const std::string_view rule = told.rule;
   const TermId sub_id = ontology_.IdOf(sub), super_id = ontology_.IdOf(super);
   if (rule == "cax-eqc1") return {"scm-eqc1", {{sub_id, vocab::kEquivalentClass, super_id}}};
   if (rule == "cax-eqc2") return {"scm-eqc1", {{super_id, vocab::kEquivalentClass, sub_id}}};
@@ -97,7 +98,7 @@ Derivation Subsumptions::WhyTold(NodeId sub, const Told& told) {
   } else if (rule == "el-chain") {
     NeedChainLink(sub, super, derivation);
   } else {
-    derivation.rule = rule.data();
+    derivation.rule = told.rule;
     if (rule != "dt-facet") return derivation;
     axioms_.NeedRangeDefinition(ontology_.nodes[sub].term, derivation);
     axioms_.NeedRangeDefinition(ontology_.nodes[super].term, derivation);
@@ -149,11 +150,12 @@ void Subsumptions::AddThrough(NodeId sub, NodeId middle, NodeId super, const cha
 
 void Subsumptions::Follow(NodeId sub, NodeId node, Effort& effort) {
   effort.Spend(static_cast<int64_t>(told_[node].size()));
-  for (const auto [super, rule] : told_[node]) {
+  for (const auto [super, told_rule] : told_[node]) {
+    const std::string_view rule = told_rule;
     if (rule == "scm-int" || rule == "scm-uni") {
-      Add(sub, super, rule.data(), {node});
+      Add(sub, super, told_rule, {node});
     } else {
-      const char* name = rule.starts_with("el-") ? rule.data() : "scm-sco";
+      const char* name = rule.starts_with("el-") ? told_rule : "scm-sco";
       AddThrough(sub, node, super, rule == "prp-dom" ? "el-domain" : name);
     }
   }
@@ -225,9 +227,8 @@ void Subsumptions::StartLoop(NodeId sub, NodeId self) {
   }
   Class& context = classes_[sub];
   context.loops.push_back(self);
-  for (size_t n = 0, end = context.subsumers.size(); n < end; ++n) {
-    FollowLoop(sub, self, context.subsumers[n]);
-  }
+  const std::vector<NodeId> known = context.subsumers;  // It grows meanwhile.
+  for (const NodeId subsumer : known) FollowLoop(sub, self, subsumer);
 }
 
 void Subsumptions::FollowLoop(NodeId sub, NodeId self, NodeId subsumer) {
@@ -247,9 +248,8 @@ void Subsumptions::Link(NodeId restriction, Effort& effort) {
     Class& context = Start(filler);
     if (!context.filler_of.empty() && context.filler_of.back() == restriction) continue;
     context.filler_of.push_back(restriction);
-    for (size_t n = 0, end = context.subsumers.size(); n < end; ++n) {
-      Imply(restriction, filler, context.subsumers[n], effort);
-    }
+    const std::vector<NodeId> known = context.subsumers;  // It grows meanwhile.
+    for (const NodeId subsumer : known) Imply(restriction, filler, subsumer, effort);
   }
 }
 

@@ -30,7 +30,7 @@ class Subsumptions {
 
   struct Told {
     NodeId super;
-    std::string_view rule;  // A literal, so it ends in a NUL.
+    const char* rule;
   };
 
   struct Class {

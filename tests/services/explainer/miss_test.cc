@@ -100,8 +100,8 @@ TEST(ExplainMissTest, SaysWhyReasoningGaveNothing) {
        "would be a :Hot, and so a :Alarm,"},
       {"ASK { ?o :madeBy ?s . ?s a :Probe }", ":o :madeBy :s18 .", "?s a :Probe", "too-general"},
       {"ASK { ?p a :Ill }", ":o :about :ann; :value 37 .", "?p a :Ill", "definition",
-       ":ann would be a :Ill if it were a ((inverse :about) some :Hot), but the :value of :o is "
-       "37"},
+       ":ann would be a :Ill if it were a ((inverse :about) some :Hot), but :o is not known to "
+       "be a :Hot"},
       {"ASK { ?p a :Ill }", ":o :unit 1 .", "?p a :Ill", "definition",
        "has no (inverse :about) known to be a :Hot"},
       {"ASK { ?s :inside ?r }", ":s9 :in :lab .", "?s :inside ?r", "too-general"},
