@@ -30,10 +30,12 @@ TEST(ClientExplainTest, ReadsADocumentWithTheServersContextsAndRefusesWhatIsWron
   } kRefusals[] = {
       {client.Explain({}, event).status(), absl::StatusCode::kInvalidArgument, "give a query"},
       {client.Explain({.name = "gone"}, event).status(), absl::StatusCode::kNotFound, "gone"},
-      {client.Explain({.query = "ASK {"}, event).status(), absl::StatusCode::kInvalidArgument, "line 1"},
+      {client.Explain({.query = "ASK {"}, event).status(), absl::StatusCode::kInvalidArgument,
+       "line 1"},
       {client.Explain(values, Document{.id = "e3", .content = "<urn:o> ."}).status(),
        absl::StatusCode::kInvalidArgument, "event e3: line 1"},
-      {client.Explain(values, rdf::EventBatch()).status(), absl::StatusCode::kInvalidArgument, "one event"},
+      {client.Explain(values, rdf::EventBatch()).status(), absl::StatusCode::kInvalidArgument,
+       "one event"},
   };
   for (const auto& [status, code, message] : kRefusals) {
     EXPECT_EQ(status.code(), code) << status;
