@@ -67,7 +67,7 @@ absl::Status MatchInParallel(const MatchFlags& flags, InputFiles& files,
     return status;
   });
 
-  const absl::Status read = files.ReadEvents(flags.events, [&](rdf::EventBatch& batch) {
+  absl::Status read = files.ReadEvents(flags.events, [&](rdf::EventBatch& batch) {
     Task task([batch = std::move(batch)](BatchMatcher& matcher) { return matcher.Match(batch); });
     if (!results.Push(task.get_future())) return absl::CancelledError();
     tasks.Push(std::move(task));

@@ -6,7 +6,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from harness import PATIENCE_SECONDS, ROOT, SHARED, Case, Word, binary, main, needs_shared
+from harness import PATIENCE_SECONDS, ROOT, SHARED, Case, Word, binary, briefly, main, needs_shared
 
 THROUGH_SERVER: list[Word] = [sys.executable, "-B", Path(__file__).with_name("match_through_server.py")]
 
@@ -33,6 +33,19 @@ class ScenariosTest(unittest.TestCase):
 
     def test_through_shards_that_recovered_from_storage(self) -> None:
         self.check(*THROUGH_SERVER, "--shards", "3", "--restart")
+
+
+class UnlistedTypesTest(Case):
+    def test_whatever_is_only_said_to_be_a_thing_is_one(self) -> None:
+        server = self.serve()
+        server.load(":stored a owl:Thing .")
+        server.subscribe("new", "SELECT ?x { ?x a owl:Thing FILTER(?x = :a) }", "--payload", "expanded")
+        server.subscribe("old", "SELECT ?x { :go :n 1 . ?x a owl:Thing FILTER(?x != :go) }")
+        server.publish(":a a owl:Thing", ":go :n 1")
+        new, old = server.drain("--full").records()
+        self.assertEqual(briefly([new, old]),
+                         ["urn:e1 new http://example.org/a", "urn:e2 old http://example.org/stored"])
+        self.assertEqual(new.get("payload", ""), "")
 
 
 class ExamplesTest(Case):

@@ -56,8 +56,10 @@ bool World::IsMentioned(TermId graph, TermId term) const {
   const auto not_as_object = [](const Triple& found, Use) {
     return !IsAssertion(found) || found.p == vocab::kType;
   };
-  return !terms_[term].is_literal() && !(FindListed(graph, {.s = term}, not_as_subject) &&
-                                         FindListed(graph, {.o = term}, not_as_object));
+  return !terms_[term].is_literal() &&
+         !(FindListed(graph, {.s = term}, not_as_subject) &&
+           FindListed(graph, {.o = term}, not_as_object) &&
+           FindListed(graph, {term, vocab::kInternalType}, not_as_subject));
 }
 
 bool World::FindThings(TermId graph, TermId only, Visitor visit) const {
@@ -72,10 +74,12 @@ bool World::FindThings(TermId graph, TermId only, Visitor visit) const {
   };
   if (only != kNoTerm) return offer(only);
   absl::flat_hash_set<TermId> seen;
-  return FindListed(graph, {}, [&](const Triple& found, Use) {
+  const auto offer_ends = [&](const Triple& found, Use) {
     return (!seen.insert(found.s).second || offer(found.s)) &&
            (!seen.insert(found.o).second || offer(found.o));
-  });
+  };
+  return FindListed(graph, {}, offer_ends) &&
+         FindListed(graph, {.p = vocab::kInternalType}, offer_ends);
 }
 
 size_t World::Estimate(TermId graph, const Triple& pattern) const {

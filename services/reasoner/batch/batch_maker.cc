@@ -161,19 +161,16 @@ absl::Status BatchMaker::ReadDocument(const v1::Document& document, Batch& batch
 void BatchMaker::AddExpanded(const std::string& id, Batch& batch) {
   cluster::v1::MatchRequest& request = batch.request;
   const uint32_t begin = request.triples_size() / 3;
-  uint32_t end = begin;
   for (uint32_t at = 0; at < expanded_.size(); ++at) {
-    if (expanded_[at].p == rdf::vocab::kInternalType) continue;
-    if (expanded_.is_stored(at)) request.add_stored(end);
+    if (expanded_.is_stored(at)) request.add_stored(begin + at);
     numberer_.AppendTriple(expanded_[at], *request.mutable_triples());
-    ++end;
   }
-  request.add_triple_counts(end - begin);
+  request.add_triple_counts(expanded_.size());
   batch.ids += id;
   batch.events.push_back({.sequence = publication_->sequence() + next_event_,
                           .id_end = batch.ids.size(),
                           .stated_end = static_cast<uint32_t>(batch.stated.size()),
-                          .expanded_end = end});
+                          .expanded_end = begin + expanded_.size()});
 }
 
 v1::EventReport& BatchMaker::Report() {

@@ -74,8 +74,10 @@ absl::Status MatchMerger::AppendEvent(const Batch& batch, uint32_t position, v1:
     if (!std::exchange(has_expanded_terms_, true)) {
       RETURN_IF_ERROR(expanded_terms_.Read(batch.request.terms()));
     }
-    for (uint32_t at = 3 * before.expanded_end; at < 3 * event.expanded_end; ++at) {
-      payload_.push_back(expanded_terms_[batch.request.triples(at)]);
+    for (uint32_t at = 3 * before.expanded_end; at < 3 * event.expanded_end; at += 3) {
+      const auto term = [&](uint32_t n) { return expanded_terms_[batch.request.triples(at + n)]; };
+      // Only vocab::kInternalType is a blank predicate, and X does not list its triples.
+      if (!term(1).is_blank()) payload_.insert(payload_.end(), {term(0), term(1), term(2)});
     }
   }
   event_.clear();
