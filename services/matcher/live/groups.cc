@@ -80,7 +80,8 @@ void Groups::Count(const Aggregate& aggregate, std::string_view value, int64_t c
       tally.extreme = workspace.TermOf(contest.Finish()).bytes();
     }
   }
-  if ((it->second += count) == 0) {
+  it->second += count;
+  if (it->second == 0) {
     if (value == tally.extreme) tally.extreme.clear();
     bytes_ -= MemoryOf(value);
     tally.values.erase(it);

@@ -178,8 +178,8 @@ Runner::~Runner() { Stop(); }
 void Runner::Start() { state_->Follow(); }
 
 void Runner::Open(sparql::Query query, std::chrono::milliseconds progress_interval,
-                  std::shared_ptr<Outbox> outbox) {
-  state_->Open(std::move(query), progress_interval, std::move(outbox));
+                  const std::shared_ptr<Outbox>& outbox) {
+  state_->Open(std::move(query), progress_interval, outbox);
 }
 
 void Runner::Close(std::shared_ptr<Outbox> outbox) { state_->Close(std::move(outbox)); }

@@ -27,7 +27,7 @@ class Runner {
 
   // Starts a query from ParseLiveQuery(). Its snapshot has every transaction that is in force.
   void Open(sparql::Query query, std::chrono::milliseconds progress_interval,
-            std::shared_ptr<Outbox> outbox);
+            const std::shared_ptr<Outbox>& outbox);
 
   // Call it once for each Open(), even if the query has failed.
   void Close(std::shared_ptr<Outbox> outbox);

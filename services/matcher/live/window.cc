@@ -25,7 +25,8 @@ RowBag Window::Apply(const RowBag& change) {
   for (const auto& [row, count] : change) {
     const auto [it, added] = rows_.try_emplace(row, 0);
     if (added) bytes_ += MemoryOf(row);
-    if ((it->second += count) != 0) continue;
+    it->second += count;
+    if (it->second != 0) continue;
     bytes_ -= MemoryOf(row);
     rows_.erase(it);
   }
