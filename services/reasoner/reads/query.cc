@@ -108,6 +108,7 @@ absl::Status AnswerQuery(const v1::QueryRequest& request, const rdf::Knowledge& 
       request.no_union() ? WithClosureOfUnnamedGraph(knowledge, dictionary, mode) : knowledge;
   rdf::TermScope terms(dictionary);
   std::vector<rdf::TermId> constants;
+  constants.reserve(query.constants.size());
   for (const rdf::Term constant : query.constants) constants.push_back(terms.Intern(constant));
   const rdf::EventGraph no_event;
   const rdf::World world(seen, no_event, terms);

@@ -35,6 +35,20 @@ storage::KeyRange PartsOf(char kind, uint64_t first, uint64_t end = UINT64_MAX) 
   return {PartKey(kind, first), PartKey(kind, end)};
 }
 
+// `numbers` has `width` for each statement, and the first four are its terms.
+uint64_t WeightOf(const google::protobuf::RepeatedField<uint32_t>& numbers, int width,
+                  const v1::Terms& terms) {
+  constexpr uint64_t kBytesOfNumbers = 8;
+  uint64_t weight = 0;
+  for (int first = 0; first < numbers.size(); first += width) {
+    for (int at = first; at < first + 4; ++at) {
+      weight +=
+          kBytesOfNumbers + (numbers[at] == 0 ? 0 : terms.sizes(static_cast<int>(numbers[at]) - 1));
+    }
+  }
+  return weight;
+}
+
 // Stores the parts of one revision, a few to a write, and leaves the last few in `batch`.
 struct PartWriter {
   // Returns the part's size.
@@ -64,6 +78,7 @@ std::string StatementLog::Head::Encode() const {
   std::string encoded;
   storage::AppendOrdered(bytes, encoded);
   storage::AppendOrdered(waste, encoded);
+  storage::AppendOrdered(weight, encoded);
   commit.AppendToString(&encoded);
   return encoded;
 }
@@ -74,12 +89,13 @@ absl::StatusOr<StatementLog> StatementLog::Open(storage::Store& storage) {
   if (log.revision() == 0) return log;
   ASSIGN_OR_RETURN(const std::optional<std::string> head, log.partition().Get(kHeadKey));
   constexpr size_t kNumber = storage::kOrderedNumberSize;
-  if (!head || head->size() < 2 * kNumber ||
-      !log.head_.commit.ParseFromString(head->substr(2 * kNumber))) {
+  if (!head || head->size() < 3 * kNumber ||
+      !log.head_.commit.ParseFromString(head->substr(3 * kNumber))) {
     return Damaged("the knowledge's last transaction");
   }
   log.head_.bytes = storage::ReadOrdered(*head);
   log.head_.waste = storage::ReadOrdered(head->substr(kNumber));
+  log.head_.weight = storage::ReadOrdered(head->substr(2 * kNumber));
   return log;
 }
 
@@ -92,10 +108,12 @@ absl::Status StatementLog::Append(const std::vector<Statements>& change,
   if (std::exchange(may_have_leftovers_, true)) {
     writer.batch.DropRange(PartsOf(kChangeParts, writer.revision));
   }
-  Head head = {head_.bytes + kRecordOverhead, head_.waste + kRecordOverhead, commit};
+  Head head = {head_.bytes + kRecordOverhead, head_.waste + kRecordOverhead, head_.weight, commit};
   for (const Statements& part : change) {
     ASSIGN_OR_RETURN(const size_t size, writer.Add(part));
     head.bytes += size;
+    head.weight += WeightOf(part.added(), 5, part.terms());
+    head.weight -= WeightOf(part.removed(), 4, part.terms());
     if (!part.removed().empty()) {
       head.waste += 2 * size;  // The part that added them is as useless.
     } else if (size < kCompactPartBytes) {
@@ -131,11 +149,13 @@ absl::StatusOr<uint64_t> StatementLog::CheckpointRevision() const {
 }
 
 bool StatementLog::IsWasteful() const {
-  return 2 * head_.waste > head_.bytes && head_.waste > waste_at_last_try_ + kToleratedWaste;
+  // The waste is too low if statements shared more terms when they went than when they came.
+  return (2 * head_.waste > head_.bytes || head_.bytes > 2 * head_.weight) &&
+         head_.bytes > bytes_at_last_try_ + kToleratedWaste;
 }
 
 absl::StatusOr<StatementLog::Checkpoint> StatementLog::BeginCheckpoint() {
-  waste_at_last_try_ = head_.waste;
+  bytes_at_last_try_ = head_.bytes;
   // Storage has the last word, as a FinishCheckpoint() that failed may have landed.
   ASSIGN_OR_RETURN(const uint64_t base, CheckpointRevision());
   if (base >= revision()) return absl::AlreadyExistsError("the revision has a checkpoint");
@@ -173,7 +193,7 @@ absl::Status StatementLog::FinishCheckpoint(const Checkpoint& checkpoint,
                                             storage::WriteBatch records) {
   RETURN_IF_ERROR(journal_.broken());
   const Head head = {head_.bytes - checkpoint.replaced_bytes + checkpoint.bytes,
-                     head_.waste - checkpoint.replaced_waste, head_.commit};
+                     head_.waste - checkpoint.replaced_waste, head_.weight, head_.commit};
   std::string base;
   storage::AppendOrdered(checkpoint.revision, base);
   records.Put(std::string(kCheckpointRevisionKey), std::move(base));
@@ -183,7 +203,7 @@ absl::Status StatementLog::FinishCheckpoint(const Checkpoint& checkpoint,
   records.DropRange(PartsOf(kChangeParts, 0, checkpoint.revision + 1), half);
   RETURN_IF_ERROR(journal_.Stage(records));
   head_ = head;
-  waste_at_last_try_ = 0;
+  bytes_at_last_try_ = checkpoint.bytes;
   return absl::OkStatus();
 }
 

@@ -60,8 +60,9 @@ class StatementLog {
   struct Head {
     std::string Encode() const;
 
-    uint64_t bytes = 0;  // Of the checkpoint and the changes.
-    uint64_t waste = 0;  // About how many of them a new checkpoint would save.
+    uint64_t bytes = 0;   // Of the checkpoint and the changes.
+    uint64_t waste = 0;   // About how many of them a new checkpoint would save.
+    uint64_t weight = 0;  // What the live statements would take if they shared no terms.
     cluster::v1::Commit commit;
   };
 
@@ -71,7 +72,7 @@ class StatementLog {
 
   Journal journal_;
   Head head_;
-  uint64_t waste_at_last_try_ = 0;
+  uint64_t bytes_at_last_try_ = 0;
   bool may_have_leftovers_ = true;  // Of a change whose last write never landed.
 };
 

@@ -111,6 +111,28 @@ TEST(StatementLogTest, KeepsExactlyWhatLandedWhicheverWriteFails) {
   }
 }
 
+TEST(StatementLogTest, IsWastefulOnceMostIsRemovedHoweverFewBytesThatTook) {
+  storage::MemoryStore storage;
+  auto log = store::StatementLog::Open(storage);
+  const rdf::OwnedTerm large = rdf::OwnedTerm::String(std::string(1 << 20, 'x'));
+  cluster::v1::Statements removal;
+  wire::AppendTerm(large, *removal.mutable_terms());
+  for (int n = 0; n < 10; ++n) {
+    const rdf::OwnedTerm name = rdf::OwnedTerm::Iri(Cat("urn:", n));
+    cluster::v1::Statements addition;
+    wire::AppendTerm(large, *addition.mutable_terms());
+    wire::AppendTerm(name, *addition.mutable_terms());
+    for (const uint32_t number : {2, 2, 1, 0, 0}) addition.add_added(number);
+    ASSERT_OK(log->Append({addition}, {}, {}, [] {}));
+    const uint32_t named = wire::AppendTerm(name, *removal.mutable_terms());
+    for (const uint32_t number : {named, named, 1U, 0U}) removal.add_removed(number);
+  }
+  log = store::StatementLog::Open(storage);
+  EXPECT_FALSE(log->IsWasteful());
+  ASSERT_OK(log->Append({removal}, {}, {}, [] {}));
+  EXPECT_TRUE(log->IsWasteful());
+}
+
 TEST(WriterMarksTest, LastForADay) {
   storage::MemoryStore storage;
   const auto partition = storage.Open("marks", 1).value();
