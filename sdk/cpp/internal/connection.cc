@@ -39,6 +39,8 @@ bool Backoff::AwaitNextTry(absl::Time deadline) const {
   return deadline >= next_try_;
 }
 
+void Backoff::Postpone() { next_try_ = absl::Now() + absl::Milliseconds(250); }
+
 void Backoff::Succeeded() {
   if (!failing_since_) return;
   failing_since_.reset();

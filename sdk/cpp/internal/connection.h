@@ -33,6 +33,9 @@ class Backoff {
   // Waits until it is due, which is within a quarter of a second. False if `deadline` comes first.
   bool AwaitNextTry(absl::Time deadline = absl::InfiniteFuture()) const;
 
+  // For a caller that goes on trying after it was told to give up.
+  void Postpone();
+
   void Succeeded();
 
  private:

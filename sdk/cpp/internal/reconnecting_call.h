@@ -42,6 +42,9 @@ class ReconnectingCall {
   // The same for a call that failed. Returns the error to give up with, if any.
   absl::Status Lose(const absl::Status& cause);
 
+  // Leaves a moment before the next call is opened.
+  void Postpone() { backoff_.Postpone(); }
+
   const Connection& connection() const { return *connection_; }
 
  private:

@@ -35,6 +35,7 @@ std::vector<Key> SubstringKeys(std::vector<std::string> required, bool through_l
 // A bound gives no key of its own: it narrows `range`.
 std::vector<Key> KeysOf(const Constraint& constraint, const Filter& filter, xsd::Bounds& range) {
   std::vector<rdf::Term> constants;
+  constants.reserve(constraint.constants.size());
   for (const uint32_t index : constraint.constants) constants.push_back(filter.constants[index]);
   if (constants.empty()) return {};
   const rdf::Term first = constants.front();
@@ -82,6 +83,7 @@ std::vector<Demand> DemandsOf(const CompiledTracker& tracker) {
     };
     const Choice& choice = tracker.choices[field];
     std::vector<Key> chosen;
+    chosen.reserve(choice.terms.size() + choice.prefixes.size());
     for (const rdf::Term term : choice.terms) chosen.push_back(TermKey(term));
     for (const std::string& prefix : choice.prefixes) chosen.push_back(PrefixKey(prefix));
     demand(std::move(chosen));

@@ -35,7 +35,7 @@ void Pump::RunQuickSteps() {
     if (job == nullptr) continue;
     const uint64_t wakes = job->wakes_;
     const Job::Next next = job->QuickStep();
-    if (next == Job::Next::kWait && (job->wakes_ -= wakes) == 0) continue;
+    if (next == Job::Next::kWait && job->wakes_.fetch_sub(wakes) == wakes) continue;
     (next == Job::Next::kSlowStep ? slow_ : quick_).Push(job);
   }
 }

@@ -39,9 +39,8 @@ absl::Status TrackerStream::Compile(tracking::TrackerEdit edit, CompiledEdit& co
   for (auto& [name, tracker] : edit.put) {
     auto made = CompiledTracker::Make(std::move(tracker));
     RETURN_IF_ERROR(tracking::InTracker(name, made.status()));
-    if ((bytes += name.size() + (*made)->bytes) > manager_.limits_.trackers) {
-      return TooManyTrackers();
-    }
+    bytes += name.size() + (*made)->bytes;
+    if (bytes > manager_.limits_.trackers) return TooManyTrackers();
     (*made)->stream = this;
     compiled[name] = *std::move(made);
   }

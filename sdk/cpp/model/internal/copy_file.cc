@@ -105,8 +105,9 @@ bool AddRecord(std::string_view record, TrackedUpdate& update) {
     return false;
   }
   absl::StatusOr<tracking::TrackerEdit> edit = tracking::DecodeEdit(request);
-  if (edit.ok()) update.edit = *std::move(edit);
-  return edit.ok();
+  if (!edit.ok()) return false;
+  update.edit = *std::move(edit);
+  return true;
 }
 
 }  // namespace

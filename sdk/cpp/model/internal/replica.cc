@@ -49,16 +49,11 @@ std::vector<Quad> Replica::View::Find(const rdf::Triple& pattern,
   return found;
 }
 
-bool Replica::Content::Insert(const Quad& quad) {
-  if (!statements.Insert(quad)) return false;
-  triples.Insert(quad.triple);
-  return true;
-}
-
-bool Replica::Content::Erase(const Quad& quad) {
-  if (!statements.Erase(quad)) return false;
-  if (!statements.view().InAnyGraph(quad.triple)) triples.Erase(quad.triple);
-  return true;
+void Replica::Content::Apply(const rdf::Change& change) {
+  for (const rdf::Triple& triple : statements.EraseAll(change.removed)) {
+    if (!statements.view().InAnyGraph(triple)) triples.Erase(triple);
+  }
+  for (const rdf::Triple& triple : statements.InsertAll(change.added)) triples.Insert(triple);
 }
 
 Replica::Replica() { Publish({}); }
@@ -75,11 +70,11 @@ bool Replica::ForEachTracked(absl::FunctionRef<bool(const Quad&)> visit) const {
   });
 }
 
-// Returns whether readers will see a difference.
+// Returns whether readers are to see a difference.
 bool Replica::SetTracked(const Quad& quad, bool tracked) {
   const auto transient = content_->transient.find(quad);
   if (transient == content_->transient.end()) {
-    return tracked ? content_->Insert(quad) : content_->Erase(quad);
+    return tracked != content_->statements.view().Contains(quad);
   }
   transient->second = tracked;
   return false;
@@ -113,12 +108,12 @@ absl::StatusOr<Replica::Step> Replica::ApplyTransient(const rdf::QuadBatch& remo
   std::erase_if(change.removed, [&](const Quad& quad) {
     if (std::ranges::binary_search(change.added, quad)) return true;
     const auto entry = transient.extract(quad);
-    return entry.empty() || entry.mapped() || !content_->Erase(quad);
+    return entry.empty() || entry.mapped();
   });
   std::erase_if(change.added, [&](const Quad& quad) {
-    const bool is_new = content_->Insert(quad);
-    transient.try_emplace(quad, !is_new);
-    return !is_new;
+    const auto [entry, is_new] =
+        transient.try_emplace(quad, content_->statements.view().Contains(quad));
+    return !is_new || entry->second;
   });
   removals_ += remove.quads.size() - change.removed.size();  // Their terms were interned too.
   return Publish(std::move(change));
@@ -126,6 +121,7 @@ absl::StatusOr<Replica::Step> Replica::ApplyTransient(const rdf::QuadBatch& remo
 
 Replica::Step Replica::Publish(rdf::Change change) {
   constexpr size_t kFewRemovals = 10'000;
+  content_->Apply(change);
   Step step = {content_->terms, std::move(change)};
   removals_ += step.change.removed.size();
   if (removals_ > kFewRemovals + content_->statements.view().size()) ForgetUnusedTerms();
@@ -145,8 +141,12 @@ void Replica::ForgetUnusedTerms() {
     if (ids[id] == rdf::kNoTerm) ids[id] = content_->terms->Intern((*old->terms)[id]);
     return ids[id];
   };
-  old->statements.view().ForEach(
-      [&](const Quad& quad) { return content_->Insert(Translated(quad, id_of)); });
+  rdf::Change all;
+  old->statements.view().ForEach([&](const Quad& quad) {
+    all.added.push_back(Translated(quad, id_of));
+    return true;
+  });
+  content_->Apply(all);
   for (const auto& [quad, tracked] : old->transient) {
     content_->transient[Translated(quad, id_of)] = tracked;
   }

@@ -46,8 +46,7 @@ class Replica {
 
  private:
   struct Content {
-    bool Insert(const rdf::Quad& quad);
-    bool Erase(const rdf::Quad& quad);
+    void Apply(const rdf::Change& change);
 
     const std::shared_ptr<rdf::Dictionary> terms = std::make_shared<rdf::Dictionary>();
     rdf::MutableQuadSet statements;

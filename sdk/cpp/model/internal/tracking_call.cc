@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "absl/time/clock.h"
 #include "common/base/status.h"
 #include "common/tracking/wire/edit_codec.h"
 
@@ -58,7 +57,7 @@ void TrackingCall::Recover(const absl::Status& failure) {
     connection().Notify(Cat(failure.message(), "; still trying"));
   }
   call_.Drop();
-  absl::SleepFor(absl::Milliseconds(100));
+  call_.Postpone();
 }
 
 void TrackingCall::StartAnew() {

@@ -53,6 +53,7 @@ TEST_F(ModelTest, AStreamThatIsNotReadDelaysNobodyAndMissesNothing) {
   constexpr int kTransactions = 8, kStatements = 150;  // Some 24 MB, more than any buffer holds.
   for (int round = 0; round < kTransactions; ++round) {
     std::vector<Statement> statements;
+    statements.reserve(kStatements);
     for (int n = 0; n < kStatements; ++n) {
       statements.push_back({Ex("s"), Ex("p"), Literal(Cat(round, std::string(20'000, '.'), n))});
     }

@@ -140,9 +140,9 @@ TEST_F(ModelTest, AListenerMayCallTheModel) {
 
 TEST_F(ModelTest, TakesLargeChangesWholeAndOutlivesTheTermsOfRemovedOnes) {
   const auto readings = [](int round) {
-    std::vector<Statement> all;
+    std::vector<Statement> all(12'000);
     for (int n = 0; n < 12'000; ++n) {
-      all.push_back({Ex(Cat("s", n)), Ex("p"), Literal(Cat(round, std::string(100, '.'), n))});
+      all[n] = {Ex(Cat("s", n)), Ex("p"), Literal(Cat(round, std::string(100, '.'), n))};
     }
     return all;
   };
