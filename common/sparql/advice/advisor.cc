@@ -69,6 +69,17 @@ class NameFinder {
   std::vector<Name> names_;
 };
 
+// Those that are selected, but that nothing can give a value.
+VariableSet EmptyColumns(const Select& select) {
+  VariableSet empty, bound = select.where.scope.possible;
+  for (const Variable variable : select.projection) empty.Add(variable);
+  for (const Assignment& key : select.group_by) bound.Add(key.variable);
+  for (const Assignment& assignment : select.assignments) bound.Add(assignment.variable);
+  for (const Aggregate& aggregate : select.aggregates) bound.Add(aggregate.variable);
+  if (select.values_after_grouping) bound |= select.values_after_grouping->scope.possible;
+  return empty - bound;
+}
+
 }  // namespace
 
 struct Advisor::State {
@@ -107,6 +118,12 @@ std::vector<std::string> Advisor::Warnings(const Query& query) {
   std::vector<std::string> warnings;
   if (const std::optional<std::string> reason = WhyItNeverFires(query)) {
     warnings.push_back(Cat("it can never fire: ", *reason));
+  }
+  if (query.plan.form == QueryForm::kSelect) {
+    EmptyColumns(query.plan.select).ForEach([&](Variable variable) {
+      warnings.push_back(
+          Cat("it selects ?", query.plan.variable_names[variable], ", which nothing binds"));
+    });
   }
   if (state_->knowledge.closure.triples.empty()) return warnings;
 

@@ -98,6 +98,16 @@ TEST(AdviceTest, NamesWhatTheOntologyDoesNotKnow) {
   }
 }
 
+TEST(AdviceTest, WarnsOfAColumnThatNothingBinds) {
+  const rdf::Dictionary dictionary;
+  Advisor advisor({}, dictionary);
+  EXPECT_THAT(advisor.Warnings(Subscription("SELECT ?valeu ?s (1 AS ?one) {?s :p ?value}")),
+              testing::ElementsAre("it selects ?valeu, which nothing binds"));
+  EXPECT_THAT(advisor.Warnings(
+                  Subscription("SELECT ?k (COUNT(*) AS ?n) {?s :p ?v} GROUP BY (STR(?v) AS ?k)")),
+              testing::IsEmpty());
+}
+
 TEST(AdviceTest, WarnsOfNoSubscriptionThatFiresInAScenario) {
   SKIP_WITHOUT_SHARED();
   size_t checked = 0;
