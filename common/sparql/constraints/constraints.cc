@@ -43,6 +43,13 @@ std::optional<Constraint> Comparison(const Expression& e, Constraint::Kind kind,
     return Constraint{
         Constraint::kPrefix, subject.arguments[0].operand.index, {constant.operand.index}};
   }
+  if (kind == Constraint::kEqual && Calls(subject, "LCASE")) {
+    const Expression& text = Inside(subject.arguments[0], "STR");
+    if (!IsVariable(text)) return std::nullopt;
+    Constraint holds = {Constraint::kSubstring, text.operand.index, {constant.operand.index}};
+    holds.through_lcase = true;
+    return holds;
+  }
   if (!IsVariable(subject)) return std::nullopt;
   return Constraint{
       constant_first ? mirrored : kind, subject.operand.index, {constant.operand.index}};

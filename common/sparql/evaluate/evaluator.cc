@@ -6,6 +6,22 @@
 #include "common/sparql/evaluate/execution.h"
 
 namespace owlpost::sparql {
+namespace {
+
+bool SolveFromSeed(Execution& execution, const Pattern& where, const Place& place,
+                   const rdf::TermId* seed, Evaluator::SolutionVisitor visit) {
+  Demand demand;
+  for (Variable variable = 0; seed != nullptr && variable < execution.width(); ++variable) {
+    place.row[variable] = seed[variable];
+    if (seed[variable] != rdf::kNoTerm && !where.scope.certain.Has(variable)) {
+      demand.required.Add(variable);
+    }
+  }
+  return execution.Solve(where, place, demand, rdf::kUsesNothing,
+                         [&](rdf::Use use) { return visit(place.row, use); });
+}
+
+}  // namespace
 
 struct Evaluator::State {
   // Calls `action` with an Execution, and a row that binds nothing.
@@ -56,16 +72,19 @@ bool Evaluator::Stream(const Evaluation& evaluation, RowVisitor visit) {
 bool Evaluator::Solve(const Evaluation& evaluation, const rdf::TermId* seed,
                       SolutionVisitor visit) {
   return state_->Execute(evaluation, [&](Execution& execution, const Place& place, Budget&) {
-    const Pattern& where = evaluation.plan->select.where;
-    Demand demand;
-    for (Variable variable = 0; seed != nullptr && variable < execution.width(); ++variable) {
-      place.row[variable] = seed[variable];
-      if (seed[variable] != rdf::kNoTerm && !where.scope.certain.Has(variable)) {
-        demand.required.Add(variable);
-      }
+    return SolveFromSeed(execution, evaluation.plan->select.where, place, seed, visit);
+  });
+}
+
+bool Evaluator::SolveEach(const Evaluation& evaluation,
+                          absl::FunctionRef<const rdf::TermId*()> next_seed,
+                          SolutionVisitor visit) {
+  return state_->Execute(evaluation, [&](Execution& execution, const Place& place, Budget&) {
+    while (const rdf::TermId* seed = next_seed()) {
+      if (!SolveFromSeed(execution, evaluation.plan->select.where, place, seed, visit))
+        return false;
     }
-    return execution.Solve(where, place, demand, rdf::kUsesNothing,
-                           [&](rdf::Use use) { return visit(place.row, use); });
+    return true;
   });
 }
 
@@ -94,8 +113,11 @@ bool Evaluator::Walk(const Evaluation& evaluation, const Path& path, rdf::TermId
 
 bool Evaluator::Test(const Evaluation& evaluation, const Expression& filter,
                      const rdf::TermId* row) {
-  return state_->expressions.Test(
+  const bool holds = state_->expressions.Test(
       filter, {evaluation.terms, evaluation.constants, evaluation.plan->base, evaluation.now}, row);
+  const int64_t steps = state_->expressions.TakeSteps();
+  if (steps > 0 && evaluation.budget != nullptr) evaluation.budget->Spend(steps);
+  return holds;
 }
 
 }  // namespace owlpost::sparql

@@ -62,6 +62,11 @@ class Evaluator {
   // budget stopped it.
   bool Solve(const Evaluation& evaluation, const rdf::TermId* seed, SolutionVisitor visit);
 
+  // The same for each seed that `next_seed` gives, until it gives null. The seeds share what is
+  // evaluated only once: subqueries, VALUES and the searches of paths.
+  bool SolveEach(const Evaluation& evaluation, absl::FunctionRef<const rdf::TermId*()> next_seed,
+                 SolutionVisitor visit);
+
   // Applies grouping, the other modifiers and the query form to solutions of the WHERE clause.
   void Finish(const Evaluation& evaluation, const Table& solutions, Answer& answer);
 
@@ -70,7 +75,7 @@ class Evaluator {
   bool Walk(const Evaluation& evaluation, const Path& path, rdf::TermId start, bool forward,
             absl::FunctionRef<bool(rdf::TermId)> visit);
 
-  // Whether a filter that has no EXISTS holds of `row`.
+  // Whether a filter that has no EXISTS holds of `row`. A costly one spends from the budget.
   bool Test(const Evaluation& evaluation, const Expression& filter, const rdf::TermId* row);
 
  private:

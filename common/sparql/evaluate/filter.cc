@@ -11,15 +11,11 @@
 namespace owlpost::sparql {
 namespace {
 
-constexpr int64_t kComputedBytesInAStep = 64;
-
 // Whether Solve() hands the tests of a Demand down to a join.
 bool StartsWithJoin(const Pattern& pattern) {
   if (ExtendsFirstChild(pattern)) return StartsWithJoin(pattern.children[0]);
   return pattern.kind == Pattern::kBgp || pattern.kind == Pattern::kJoin;
 }
-
-int64_t StepsOf(const Expression& expression) { return 1 + std::ssize(expression.arguments) / 4; }
 
 bool EqualsOnlyItself(rdf::Term term) {
   return !term.is_literal() || term.tag() == rdf::TermTag::kString ||
@@ -48,7 +44,7 @@ rdf::TermId* Execution::Pin(const Expression& filter, const VariableSet& certain
 bool Execution::Holds(const Expression& expression, const Place& place) {
   expression_graph_ = place.graph;
   const bool holds = expressions_.Test(expression, environment_, place.row);
-  return budget_.Spend(StepsOf(expression)) && holds;
+  return budget_.Spend(1 + expressions_.TakeSteps()) && holds;
 }
 
 bool Execution::Hold(const Pattern& filter, uint64_t tests, const Place& place) {
@@ -63,7 +59,7 @@ rdf::TermId Execution::Compute(const Expression& expression, const Place& place)
   expression_graph_ = place.graph;
   const rdf::TermId value = expressions_.Evaluate(expression, environment_, place.row);
   const int64_t bytes = value == rdf::kNoTerm ? 0 : std::ssize(terms_[value].bytes());
-  budget_.Spend(StepsOf(expression) + bytes / kComputedBytesInAStep);
+  budget_.Spend(1 + expressions_.TakeSteps());
   if (value > newest_term_) budget_.Keep(BytesOfRow(0) + bytes);
   newest_term_ = std::max(newest_term_, value);
   return value;

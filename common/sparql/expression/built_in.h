@@ -33,7 +33,11 @@ class Call {
   size_t size() const { return expression_.arguments.size(); }
 
   // These evaluate an argument, anew each time.
-  Value operator[](size_t i) const { return interpreter_.Evaluate(expression_.arguments[i]); }
+  Value operator[](size_t i) const {
+    const Value value = interpreter_.Evaluate(expression_.arguments[i]);
+    workspace().work += value.term.bytes().size();
+    return value;
+  }
   std::optional<bool> Truth(size_t i) const { return interpreter_.Truth(expression_.arguments[i]); }
 
   const Environment& environment() const { return interpreter_.environment(); }

@@ -1,5 +1,7 @@
 #include "common/sparql/expression/expression_evaluator.h"
 
+#include <utility>
+
 #include "common/sparql/expression/interpreter.h"
 
 namespace owlpost::sparql {
@@ -37,6 +39,10 @@ rdf::TermId ExpressionEvaluator::Evaluate(const Expression& expression,
     const xsd::Value value = interpreter.Evaluate(expression);
     return value ? environment.terms->Intern(value.ToTerm(state_->workspace.arena)) : rdf::kNoTerm;
   });
+}
+
+int64_t ExpressionEvaluator::TakeSteps() {
+  return static_cast<int64_t>(std::exchange(state_->workspace.work, 0) / Workspace::kWorkInAStep);
 }
 
 void ExpressionEvaluator::StartSolution() {

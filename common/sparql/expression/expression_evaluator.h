@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string_view>
 
@@ -44,6 +45,9 @@ class ExpressionEvaluator {
   // BNODE("x") gives the same blank node until the next call of this. Call it for each solution,
   // before the first of its BINDs or SELECT expressions.
   void StartSolution();
+
+  // What expressions have cost since the last call, in the steps of a Budget.
+  int64_t TakeSteps();
 
  private:
   struct State;

@@ -34,6 +34,7 @@ Workspace::Workspace()
 
 std::optional<bool> Interpreter::Truth(const Expression& expression) const {
   const std::vector<Expression>& arguments = expression.arguments;
+  workspace_.work += Workspace::kWorkOfAnOperator;
   switch (expression.kind) {
     case Expression::kOr:
       return Connective(expression, true);
@@ -62,6 +63,7 @@ std::optional<bool> Interpreter::Truth(const Expression& expression) const {
 }
 
 Value Interpreter::Compute(const Expression& expression) const {
+  workspace_.work += Workspace::kWorkOfAnOperator;
   const auto binary = [&](Value (*apply)(const Value&, const Value&, Arena&)) {
     return apply(Evaluate(expression.arguments[0]), Evaluate(expression.arguments[1]),
                  workspace_.arena);
@@ -81,8 +83,12 @@ Value Interpreter::Compute(const Expression& expression) const {
       const Value operand = Evaluate(expression.arguments[0]);
       return operand.is_number() || operand.is_duration() ? operand : Value();
     }
-    case Expression::kCall:
-      return static_cast<const BuiltIn*>(expression.function)->evaluate(Call(*this, expression));
+    case Expression::kCall: {
+      const Value result =
+          static_cast<const BuiltIn*>(expression.function)->evaluate(Call(*this, expression));
+      workspace_.work += result.term.bytes().size();
+      return result;
+    }
     default: {
       const std::optional<bool> truth = Truth(expression);
       return truth ? Value::Boolean(*truth) : Value();
@@ -118,11 +124,30 @@ std::optional<bool> Interpreter::Inequality(const Expression& expression) const 
   return std::nullopt;
 }
 
+// Settles most long lists without reading their terms. Returns nullopt where ids do not tell.
+std::optional<bool> Interpreter::IsListedById(const Expression& expression,
+                                              const Value& sought) const {
+  const rdf::TermId id = IdOf(expression.arguments[0].operand);
+  if (id == rdf::kNoTerm || xsd::Equals(sought, sought) != true) return std::nullopt;
+  workspace_.work += expression.arguments.size();
+  bool all_are_terms = true;
+  for (size_t i = 1; i < expression.arguments.size(); ++i) {
+    const rdf::TermId listed = IdOf(expression.arguments[i].operand);
+    if (listed == id) return true;
+    all_are_terms &= listed != rdf::kNoTerm;
+  }
+  return all_are_terms && !sought.term.is_literal() ? std::optional(false) : std::nullopt;
+}
+
 // Whether the first argument equals any of the others.
 std::optional<bool> Interpreter::IsAmong(const Expression& expression) const {
   const Value sought = Evaluate(expression.arguments[0]);
+  if (expression.arguments.size() > 2) {
+    if (const std::optional<bool> listed = IsListedById(expression, sought)) return listed;
+  }
   std::optional<bool> result = false;
   for (size_t i = 1; i < expression.arguments.size(); ++i) {
+    workspace_.work += Workspace::kWorkOfAnOperator;
     const std::optional<bool> equal = xsd::Equals(sought, Evaluate(expression.arguments[i]));
     if (equal == true) return true;
     if (!equal) result = std::nullopt;

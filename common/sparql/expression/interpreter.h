@@ -14,7 +14,13 @@ namespace owlpost::sparql {
 
 // What one thread keeps from expression to expression.
 struct Workspace {
+  // Work is counted in bytes of text read or made. An operator counts as some.
+  static constexpr size_t kWorkOfAnOperator = 16;
+  static constexpr size_t kWorkInAStep = 64;
+
   Workspace();
+
+  size_t work = 0;
 
   Arena arena;       // Intermediate results, until the outermost expression is done.
   std::string text;  // For a function to build its result in, once it has its arguments.
@@ -52,6 +58,7 @@ class Interpreter {
   std::optional<bool> Connective(const Expression& expression, bool decisive) const;
   std::optional<bool> Inequality(const Expression& expression) const;
   std::optional<bool> IsAmong(const Expression& expression) const;
+  std::optional<bool> IsListedById(const Expression& expression, const xsd::Value& sought) const;
 
   const Environment& environment_;
   const rdf::TermId* row_;

@@ -13,6 +13,7 @@ using sparql::Pattern;
 
 constexpr size_t kMostAlternatives = 16;
 constexpr size_t kMostHeads = 4096;
+constexpr size_t kMostNodesWithWitnesses = 16;
 
 // Appends `more`, so that the nodes of `chain` keep their places.
 void Extend(Chain& chain, const Chain& more) {
@@ -86,7 +87,7 @@ ChainBuilder::Alternatives ChainBuilder::Derive(const Pattern& pattern, Operand 
   Alternatives chains = {Chain()};
   if (!below.empty()) {
     chains = IsChildOf(pattern, below[0]) ? Derive(*below[0], graph, below)
-                                          : DeriveWitness(pattern, graph, below);
+                                          : DeriveWitness(pattern, *below[0], graph, below);
   }
   const bool option_taken =
       pattern.kind == Pattern::kLeftJoin && !below.empty() && below[0] != pattern.children.data();
@@ -101,7 +102,32 @@ ChainBuilder::Alternatives ChainBuilder::Derive(const Pattern& pattern, Operand 
       for (const Expression& e : pattern.expressions) AddFilterConstraints(e, chain.constraints);
     }
   }
+  if (pattern.kind == Pattern::kExtend && pattern.expressions[0].operand.is_constant()) {
+    for (Chain& chain : chains) {
+      chain.constraints.push_back(
+          {Constraint::kSameTerm, pattern.variables[0], {pattern.expressions[0].operand.index}});
+    }
+  }
+  // Entry chains do without, as a live query's plan has EXISTS for parts that need not match.
+  if (pattern.kind == Pattern::kFilter && trail_.empty()) {
+    for (const Expression& e : pattern.expressions) RequireWitnesses(pattern, e, graph, chains);
+  }
   return chains;
+}
+
+// Adds the nodes of each EXISTS that must hold, so that the index can key on their constants.
+void ChainBuilder::RequireWitnesses(const Pattern& filter, const Expression& condition,
+                                    Operand graph, Alternatives& chains) {
+  if (condition.kind == Expression::kAnd) {
+    for (const Expression& e : condition.arguments) RequireWitnesses(filter, e, graph, chains);
+  }
+  if (condition.kind != Expression::kExists) return;
+  const Alternatives witness = DeriveWitness(filter, condition.pattern[0], graph, {});
+  if (witness.size() != 1) return;
+  for (Chain& chain : chains) {
+    if (chain.nodes.size() + witness[0].nodes.size() <= kMostNodesWithWitnesses)
+      Extend(chain, witness[0]);
+  }
 }
 
 ChainBuilder::Alternatives ChainBuilder::DeriveUnion(const Pattern& pattern, Operand graph) {
@@ -125,8 +151,8 @@ ChainBuilder::Alternatives ChainBuilder::DeriveSubquery(const sparql::Select& se
 }
 
 // An EXISTS shares only the variables that are bound where it stands. The others get new numbers.
-ChainBuilder::Alternatives ChainBuilder::DeriveWitness(const Pattern& host, Operand graph,
-                                                       Trail trail) {
+ChainBuilder::Alternatives ChainBuilder::DeriveWitness(const Pattern& host, const Pattern& witness,
+                                                       Operand graph, Trail trail) {
   sparql::VariableSet shared;
   for (const Pattern& child : host.children) shared |= child.scope.certain;
   std::map<Variable, Variable> renamed;
@@ -136,7 +162,7 @@ ChainBuilder::Alternatives ChainBuilder::DeriveWitness(const Pattern& host, Oper
     if (added) NewVariable();
     variable = it->second;
   };
-  Alternatives chains = Derive(*trail[0], graph, trail);
+  Alternatives chains = Derive(witness, graph, trail);
   for (Chain& chain : chains) {
     for (Node& node : chain.nodes) {
       for (Operand* end : {&node.s, &node.p, &node.o}) {

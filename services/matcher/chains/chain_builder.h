@@ -43,7 +43,10 @@ class ChainBuilder {
   Alternatives Derive(const sparql::Pattern& pattern, Operand graph, Trail trail);
   Alternatives DeriveUnion(const sparql::Pattern& pattern, Operand graph);
   Alternatives DeriveSubquery(const sparql::Select& select, Operand graph, Trail trail);
-  Alternatives DeriveWitness(const sparql::Pattern& host, Operand graph, Trail trail);
+  Alternatives DeriveWitness(const sparql::Pattern& host, const sparql::Pattern& witness,
+                             Operand graph, Trail trail);
+  void RequireWitnesses(const sparql::Pattern& filter, const sparql::Expression& condition,
+                        Operand graph, Alternatives& chains);
 
   bool FindUses(const sparql::Pattern& pattern, Operand graph);
   bool FindUses(const sparql::Expression& expression, Operand graph);

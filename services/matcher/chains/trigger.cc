@@ -108,8 +108,7 @@ std::vector<Reach> FindReaches(const Chain& chain, const Node& head) {
   std::vector<Reach> reaches = {{.end = head.s}, {.end = head.p}, {.end = head.o}};
   std::vector<const Node*> left;
   for (const Node& node : chain.nodes) {
-    const bool walkable = node.graph.kind == Operand::kNone && !node.p.is_variable();
-    if (&node != &head && walkable) left.push_back(&node);
+    if (&node != &head && !node.p.is_variable()) left.push_back(&node);
   }
   for (size_t from = 0; from < reaches.size(); ++from) {
     const Reach start = reaches[from];

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "services/matcher/core/chain_join.h"
 
 namespace owlpost::matcher {
@@ -23,8 +24,10 @@ class Finisher {
   bool JoinChains(const sparql::Evaluation& evaluation, std::span<const Candidate> candidates,
                   size_t enough);
   void SolveSeeds(const sparql::Evaluation& evaluation, size_t enough);
-  bool ExtendsEarlierSeed(const rdf::TermId* solution, size_t seed);
+  void NoteKindOfSeed(size_t seed);
+  bool ExtendsEarlierSeed(const rdf::TermId* solution, size_t seed, sparql::Budget& budget);
   void SortUnique(sparql::Table& table);
+  size_t RowsThatFit() const;
   bool CutAnswer();
 
   EventContext& context_;
@@ -33,7 +36,7 @@ class Finisher {
   ChainJoin join_;
 
   sparql::Table seeds_;
-  std::vector<size_t> seed_kinds_;  // One seed for each set of variables that seeds bind.
+  std::vector<absl::InlinedVector<Variable, 4>> seed_kinds_;  // The variables that seeds bind.
   sparql::Table solutions_;
   sparql::Answer answer_;
 

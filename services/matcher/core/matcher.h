@@ -30,6 +30,8 @@ struct Methods {
 struct Limits {
   int64_t steps = 2'000'000;
   size_t rows = 100'000;
+  size_t result_bytes = size_t{64} << 20;  // Of the rows' terms. Past it, rows are left out.
+  int64_t working_bytes = int64_t{256} << 20;
 };
 
 // One subscription's result for one event. It is valid during the call that reports it.

@@ -15,6 +15,7 @@ namespace {
 constexpr size_t kWorthATable = 8;
 constexpr size_t kWorthAnIntervalIndex = 100;
 
+constexpr size_t kLongList = 64;
 constexpr size_t kLongestQuickScan = 128;
 
 // A long list puts its entry in many buckets, and each split would read the whole list again.
@@ -154,6 +155,13 @@ bool BucketEditor::CanUse(const Key& key, const Keys& keys) const {
 
 void BucketEditor::Insert(Bucket& bucket, const Entry& entry, const Keys& keys) {
   if (TryPartitions(bucket, entry, keys, false)) return;
+  // A long list with no other key is worth a partition of its own, or every statement would be
+  // compared with all of it.
+  if (keys.size() == 1 && keys[0].values.size() >= kLongList && CanUse(keys[0], keys)) {
+    const bool ranges = keys[0].kind == KeyKind::kRange;
+    while (!TryPartitions(bucket, entry, keys, ranges)) AddPartition(bucket, entry, keys[0]);
+    return;
+  }
   // A table is sharper than a range, so an entry that could use one waits for the next split.
   const bool could_use_table = std::ranges::any_of(
       keys, [&](const Key& key) { return key.kind != KeyKind::kRange && CanUse(key, keys); });
@@ -235,12 +243,14 @@ bool BucketEditor::AddPartition(Bucket& bucket, const std::vector<Filed>& filed,
       std::tie(best, best_score) = std::pair(&uses[begin], score);
   }
   if (best == nullptr) return false;
-
-  const Subscription& user = *best->user->entry.subscription;
-  const RouteId route = routes_.Intern(user.shape().trigger(best->user->entry.trigger),
-                                       best->key->reach, user.constants().data());
-  AnnexOf(bucket).partitions.push_back({best->name, route, best->key->kind});
+  AddPartition(bucket, best->user->entry, *best->key);
   return true;
+}
+
+void BucketEditor::AddPartition(Bucket& bucket, const Entry& user, const Key& key) {
+  const RouteId route = routes_.Intern(user.subscription->shape().trigger(user.trigger), key.reach,
+                                       user.subscription->constants().data());
+  AnnexOf(bucket).partitions.push_back({key.name, route, key.kind});
 }
 
 void BucketEditor::Erase(Bucket& bucket, Entry::Identity entry, const Keys& keys) {

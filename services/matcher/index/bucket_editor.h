@@ -29,6 +29,7 @@ class BucketEditor {
   bool CanUse(const Key& key, const Keys& keys) const;
   bool TryPartitions(Bucket& bucket, const Entry& entry, const Keys& keys, bool ranges);
   void Split(Bucket& bucket);
+  void AddPartition(Bucket& bucket, const Entry& user, const Key& key);
   bool AddPartition(Bucket& bucket, const std::vector<Filed>& filed, bool ranges);
 
   const rdf::Dictionary& dictionary_;

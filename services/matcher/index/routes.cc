@@ -1,6 +1,7 @@
 #include "services/matcher/index/routes.h"
 
 #include "absl/hash/hash.h"
+#include "common/rdf/vocabulary.h"
 #include "services/matcher/index/typed_statement.h"
 
 namespace owlpost::matcher {
@@ -15,6 +16,15 @@ uint64_t NamePath(const sparql::Path& path, const rdf::TermId* constants) {
   for (const sparql::Path& part : path.parts)
     name = NameWith(name, path.kind, NamePath(part, constants));
   return name;
+}
+
+// Routes are walked in the world, which holds all that any graph does, except for a few kinds of
+// statement in RDF's and OWL's own words that only a stored graph lists.
+bool IsWithinWorld(const Node& node, const rdf::TermId* constants) {
+  if (!node.graph.is_constant()) return true;
+  const rdf::TermId graph = constants[node.graph.index];
+  return graph == rdf::vocab::kEventGraph || graph == rdf::vocab::kKnowledgeGraph ||
+         (node.path == nullptr && constants[node.p.index] >= rdf::vocab::kEnd);
 }
 
 void TakeConstants(sparql::Path& path, const rdf::TermId* constants,
@@ -34,7 +44,8 @@ Routes::Names Routes::NameReaches(const Trigger& trigger, const rdf::TermId* con
     const Reach& reach = trigger.reaches[n];
     const Node& node = *reach.node;
     const uint64_t step = node.path ? NamePath(*node.path, constants) : constants[node.p.index];
-    const bool followable = names[reach.from] != 0 && !AsksForThing(node, constants);
+    const bool followable =
+        names[reach.from] != 0 && !AsksForThing(node, constants) && IsWithinWorld(node, constants);
     names.push_back(followable ? NameWith(names[reach.from], reach.forward ? 1 : 0, step) : 0);
   }
   return names;

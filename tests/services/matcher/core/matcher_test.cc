@@ -124,6 +124,10 @@ TEST_F(MatcherTest, PicksOneOfThousandsByEachKindOfKey) {
       {"ASK { ?o :by ?s . ?s :in :room$0 OPTIONAL { ?o :note ?n } }", ":o :by :s617"},
       {"ASK { ?o :by ?s . ?s :in/:feeds* :hall$0 }", ":o :by :s617"},
       {"ASK { VALUES ?r { :room$0 :nowhere } ?o :by ?s . ?s :in ?r }", ":o :by :s617"},
+      {"ASK { BIND(:s$0 AS ?s) ?o :by ?s }", ":o :by :s617"},
+      {"ASK { ?o :by ?s FILTER EXISTS { ?s :in :room$0 } }", ":o :by :s617"},
+      {"ASK { ?o :by ?s GRAPH <urn:owlpost:knowledge> { ?s :in :room$0 } }", ":o :by :s617"},
+      {"ASK { ?o :t ?v FILTER(LCASE(?v) = 'n$0.') }", ":o :t 'N617.'"},
       {"ASK { ?o :n ?v FILTER(?v = $0) }", ":o :n 6.17e2"},
       {"ASK { ?o :n ?v FILTER(?v IN ($0, -1)) }", ":o :n '0617'^^xsd:short"},
       {"ASK { ?o :n ?v FILTER($0.1 <= ?v && ?v < $0.2) }", ":o :n '617.1'^^xsd:float"},
@@ -218,6 +222,52 @@ TEST_F(MatcherTest, CutsOnlyTheCostlySubscriptionAndSaysSo) {
   EXPECT_EQ(matches[rows], "s, s, s (rows)");
   EXPECT_EQ(matches[work], " (work)");
   EXPECT_EQ(matches[cheap], "4950");
+}
+
+TEST_F(MatcherTest, CountsWhatExpressionsCost) {
+  Store(Repeat(100, ":s :n $0 ."));
+  for (const std::string& query :
+       {Cat("ASK { ?o :text ?t . :s :n ?n FILTER(MD5(?t) = STR(?n)) }"),
+        Cat("ASK { ?o :text ?t . :s :n ?n FILTER(?n IN (", Repeat(1000, "-1$0, "), "-1)) }"),
+        Cat("ASK { ?o :text ?t { :s :n ?n } UNION {} FILTER(!(MD5(?t) != STR(?n))) }"),
+        Cat("SELECT ?n { ?o :text ?t . :s :n ?n } ORDER BY MD5(?t)")}) {
+    const SubscriptionId id = Subscribe(query);
+    EXPECT_THAT(Publish(Cat(":o :text '", std::string(20'000, 'x'), "' ."), {.steps = 10'000}),
+                ElementsAre(Pair(id, ::testing::EndsWith("(work)"))))
+        << query;
+    matcher_.Remove(id);
+  }
+}
+
+TEST_F(MatcherTest, BoundsTheBytesOfAResultAndOfTheWorkBehindIt) {
+  Store(Repeat(100, ":s :n $0 ."));
+  const SubscriptionId rows = Subscribe("SELECT ?t { ?o :text ?t . :s :n ?n }");
+  const SubscriptionId work =
+      Subscribe("SELECT (GROUP_CONCAT(?t) AS ?all) { ?o :text ?t . :s :n ?n }");
+  auto matches = Publish(Cat(":o :text '", std::string(999, 'x'), "' ."),
+                         {.result_bytes = 20'500, .working_bytes = 50'000});
+  EXPECT_EQ(std::ranges::count(matches[rows], 'x'), 20 * 999);
+  EXPECT_THAT(matches[rows], ::testing::EndsWith("(rows)"));
+  EXPECT_EQ(matches[work], " (work)");
+}
+
+TEST_F(MatcherTest, EvaluatesASubqueryOrValuesOnceForAllOfAnEvent) {
+  Store(Repeat(1000, ":s$0 :n $0 ."));
+  Subscribe("SELECT (COUNT(*) AS ?c) { ?o :by ?s { SELECT (MAX(?n) AS ?most) { ?x :n ?n } } }");
+  Subscribe(Cat("SELECT (COUNT(*) AS ?c) { VALUES ?s { ", Repeat(1000, ":s$0 "), "} ?o :by ?s }"));
+  EXPECT_THAT(Publish(Repeat(100, ":o$0 :by :s$0 ."), {.steps = 10'000}),
+              ElementsAre(Pair(0, "100"), Pair(1, "100")));
+}
+
+TEST_F(MatcherTest, LooksUpEvenOneLongList) {
+  const SubscriptionId names =
+      Subscribe(Cat("ASK { ?o :by ?s FILTER(?s IN (", Repeat(1000, ":s$0, "), ":t)) }"));
+  const SubscriptionId numbers =
+      Subscribe(Cat("ASK { ?o :n ?v FILTER(?v IN (", Repeat(1000, "$0, "), "-1)) }"));
+  EXPECT_THAT(Publish(":o :by :u ; :n 5.5 .", {.steps = 0}), IsEmpty());
+  EXPECT_THAT(Publish(":o :by :s999 ; :n 5.0 ."), ElementsAre(Pair(names, ""), Pair(numbers, "")));
+  matcher_.Remove(names);
+  EXPECT_THAT(Publish(":o :by :s999 ; :n 5 ."), ElementsAre(Pair(numbers, "")));
 }
 
 TEST_F(MatcherTest, SaysHowASubscriptionIsIndexed) {
