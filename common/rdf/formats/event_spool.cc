@@ -148,7 +148,7 @@ absl::Status EventSpool::ForEachBatch(EventConsumer visit) {
 
 absl::Status EventSpool::Replay(const EventOptions& options, EventConsumer consume) {
   const absl::flat_hash_set<size_t> repeated = Repeated(std::move(id_hashes_));
-  if (repeated.empty()) return ForEachBatch(consume);
+  if (repeated.empty() && dropped_.empty()) return ForEachBatch(consume);
 
   TermTable gathered_terms;
   absl::flat_hash_map<std::string, std::vector<Triple>> gathered;
@@ -163,6 +163,7 @@ absl::Status EventSpool::Replay(const EventOptions& options, EventConsumer consu
   EventBatch whole;
   RETURN_IF_ERROR(ForEachBatch([&](const EventBatch& pieces) {
     for (const EventBatch::Event& piece : pieces.events) {
+      if (dropped_.contains(piece.id)) continue;
       if (!repeated.contains(HashOfId(piece.id))) {
         CopyTriples(pieces.terms, pieces.TriplesOf(piece), whole.terms, whole.triples);
       } else if (const auto first = gathered.extract(piece.id)) {

@@ -4,8 +4,10 @@
 #include <cstdio>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "common/rdf/formats/reader.h"
 
 namespace owlpost::rdf {
@@ -21,6 +23,9 @@ class EventSpool {
   // Events with the same id, here or in other calls, are pieces of one event.
   absl::Status Add(const EventBatch& pieces);
 
+  // Leaves out all the pieces of an event.
+  void Drop(std::string id) { dropped_.insert(std::move(id)); }
+
   // Hands over the whole events, in the order of their first pieces. Call it once.
   absl::Status Replay(const EventOptions& options, EventConsumer consume);
 
@@ -32,6 +37,7 @@ class EventSpool {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
   std::string record_;
   std::vector<size_t> id_hashes_;
+  absl::flat_hash_set<std::string> dropped_;
 };
 
 }  // namespace owlpost::rdf

@@ -67,9 +67,15 @@ std::string_view GuessGraph(std::string_view line) {
   std::vector<absl::string_view> words =
       absl::StrSplit(ToAbsl(line), absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
   if (!words.empty() && words.back() == ".") words.pop_back();
-  std::string_view last = words.size() >= 4 ? FromAbsl(words.back()) : "";
+  size_t terms = 0;
+  bool in_iri = false;  // One with spaces in it.
+  for (const absl::string_view word : words) {
+    if (!in_iri || word[0] == '<') ++terms;
+    in_iri = (in_iri || word[0] == '<') && word.find('>') == absl::string_view::npos;
+  }
+  std::string_view last = terms >= 4 ? FromAbsl(words.back()) : "";
   const std::string_view iri = TakeIri(last);
-  return IsValidIri(iri) ? iri : "";
+  return IsValidIri(iri) && (last.empty() || last == ".") ? iri : "";
 }
 
 class LineParser {
@@ -137,9 +143,13 @@ absl::Status LineParser::ParseWithSerd(std::string_view line) {
   RETURN_IF_ERROR(ParseStatementLine(line, line_number_, options_, sink_, fault));
   if (fault.ok()) return fault;
   const std::string_view graph = GuessGraph(line);
-  if (!graph.empty()) RETURN_IF_ERROR(sink_.SetGraph(graph_.Set(TermTag::kIri, graph)));
+  if (!graph.empty()) {
+    RETURN_IF_ERROR(sink_.SetGraph(graph_.Set(TermTag::kIri, graph)));
+    return sink_.Reject(fault, Blame::kThisGraph);
+  }
   SkipSpaces(line);
-  return sink_.Reject(fault, !graph.empty() || line.starts_with('<') || line.starts_with("_:"));
+  const bool is_statement = line.starts_with('<') || line.starts_with("_:");
+  return sink_.Reject(fault, is_statement ? Blame::kLikelyThisGraph : Blame::kNoKnownGraph);
 }
 
 bool LineParser::TakeSubject(std::string_view& line) {

@@ -141,8 +141,7 @@ class WorkerPool {
 
 absl::Status XmlError(const Message& at, std::string_view cause) {
   if (at.line == 0) return InvalidArgument(cause);
-  return InvalidArgument("line ", at.line, at.column == 0 ? "" : Cat(", column ", at.column), ": ",
-                         cause);
+  return InvalidArgument("line ", at.line, ", column ", at.column, ": ", cause);
 }
 
 absl::Status CheckWorkerTerm(Term term, size_t position) {

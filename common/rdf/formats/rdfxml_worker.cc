@@ -56,6 +56,7 @@ class RaptorWorker {
   using Kind = RdfXmlChannel::Kind;
 
   void Parse(const std::string& base, std::string_view document);
+  std::string_view TakeTag(std::string_view& document);
   void OnStatement(const raptor_statement& statement);
   void OnLog(const raptor_log_message& message);
   Term ToTerm(const raptor_term& term);
@@ -67,6 +68,8 @@ class RaptorWorker {
   raptor_parser* parser_ = nullptr;
   std::optional<RdfXmlSurvey> survey_;
   OwnedTerm term_;
+  uint32_t column_ = 0;  // Of the '>' of the tag in hand, which is where Raptor takes its line.
+  uint32_t next_column_ = 0;
 };
 
 // libxml2's loader takes no argument of ours.
@@ -111,9 +114,9 @@ void RaptorWorker::Parse(const std::string& base, std::string_view document) {
     static_cast<RaptorWorker*>(self)->OnStatement(*statement);
   });
   bool failed = raptor_parser_parse_start(parser_, uri) != 0;
+  column_ = next_column_ = 1;
   while (!failed && !document.empty()) {
-    const std::string_view chunk = document.substr(0, size_t{64} << 10);
-    document.remove_prefix(chunk.size());
+    const std::string_view chunk = TakeTag(document);
     failed =
         raptor_parser_parse_chunk(parser_, reinterpret_cast<const unsigned char*>(chunk.data()),
                                   chunk.size(), 0) != 0;
@@ -123,6 +126,26 @@ void RaptorWorker::Parse(const std::string& base, std::string_view document) {
   }
   raptor_free_parser(std::exchange(parser_, nullptr));
   raptor_free_uri(uri);
+}
+
+// Raptor knows its line but not its column, so it gets one tag at a time, with the text after it.
+std::string_view RaptorWorker::TakeTag(std::string_view& document) {
+  constexpr size_t kFewestBytes = 4;  // libxml2 tells the encoding from the first chunk.
+  std::string_view chunk = document.substr(0, size_t{64} << 10);
+  chunk = chunk.substr(0, chunk.find('<', kFewestBytes));
+  document.remove_prefix(chunk.size());
+  const auto pass = [this](std::string_view text) {
+    if (const size_t newline = text.rfind('\n'); newline != text.npos) {
+      next_column_ = 1;
+      text.remove_prefix(newline + 1);
+    }
+    next_column_ += std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
+  };
+  const size_t tag_end = std::min(chunk.find('>'), chunk.size());
+  pass(chunk.substr(0, tag_end));
+  column_ = next_column_;
+  pass(chunk.substr(tag_end));
+  return chunk;
 }
 
 void RaptorWorker::OnStatement(const raptor_statement& statement) {
@@ -163,8 +186,7 @@ Term RaptorWorker::ToTerm(const raptor_term& term) {
 void RaptorWorker::Send(Kind kind, std::string_view text) {
   const raptor_locator* place = parser_ == nullptr ? nullptr : raptor_parser_get_locator(parser_);
   const auto line = static_cast<uint32_t>(place == nullptr ? 0 : std::max(place->line, 0));
-  const auto column = static_cast<uint32_t>(place == nullptr ? 0 : std::max(place->column, 0));
-  if (!channel_.Send({kind, line, column, text})) _exit(0);
+  if (!channel_.Send({kind, line, column_, text})) _exit(0);
 }
 
 void RaptorWorker::Fail(std::string_view cause) {

@@ -78,11 +78,12 @@ absl::Status ReadEvents(Input input, const ReadOptions& options, const EventOpti
     return consume(batch);
   }
   if (events.streaming) return ParseAndFinish(input, options, StreamingEventSink(events, consume));
-  // A bad statement could belong to any graph of the file, so none of them is safe to hand over.
-  const EventOptions all_or_nothing = {.name = events.name, .batch_size = events.batch_size};
   EventSpool spool;
   const auto keep = [&spool](const EventBatch& pieces) { return spool.Add(pieces); };
-  RETURN_IF_ERROR(ParseAndFinish(input, options, StreamingEventSink(all_or_nothing, keep)));
+  StreamingEventSink sink(events, keep);
+  sink.OnBadRun([&spool](std::string id) { spool.Drop(std::move(id)); });
+  RETURN_IF_ERROR(Parse(input, options, sink));
+  RETURN_IF_ERROR(sink.Finish());
   return spool.Replay(events, consume);
 }
 

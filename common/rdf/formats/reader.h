@@ -70,8 +70,8 @@ struct EventOptions {
   // before any event is handed over.
   bool streaming = false;
 
-  // Hears of a bad JSON line, or a bad event when streaming, which is then left out. With none,
-  // that error ends the reading.
+  // Hears of a bad JSON line or graph, which is then left out whole. With none, that error ends
+  // the reading. So does one whose graph is in doubt, unless `streaming` is set.
   std::function<void(const absl::Status&)> on_bad_event;
 
   size_t batch_size = 256;

@@ -72,7 +72,8 @@ class SerdParser {
   static size_t ReadByte(void* byte, size_t, size_t, void* self);
   bool NextToken();
   bool NextLines();
-  void SkipToNextGraph(bool in_braces, bool had_statements);
+  absl::StatusOr<Blame> BlameGraph(bool hides_another);
+  void SkipToNextGraph(bool in_braces);
 
   bool OnBase(const SerdNode& iri);
   bool OnPrefix(const SerdNode& name, const SerdNode& iri);
@@ -116,6 +117,8 @@ class SerdParser {
   OwnedTerm object_;
   bool graph_announced_ = false;
   bool graph_has_statements_ = false;  // Since the last brace.
+  bool graph_opened_ = false;          // The last brace was '{', or is a '}' just now read.
+  std::string before_brace_;           // The last token outside braces: a graph's name, if any.
   bool between_statements_ = true;
 };
 
@@ -146,8 +149,8 @@ absl::Status SerdParser::Run() {
       serd_reader_free);
   serd_reader_set_strict(reader.get(), true);
   serd_reader_set_error_sink(reader.get(), on_error, this);
-  const SerdStatus status =
-      serd_reader_read_source(reader.get(), ReadByte, [](void*) { return 0; }, this, nullptr, 1);
+  const SerdStatus status = serd_reader_read_source(
+      reader.get(), ReadByte, [](void*) { return 0; }, this, nullptr, 1);
 
   // serd gives up on some faults without a word, and calls an empty document a failure.
   if (status > SERD_FAILURE || !ended_ || !between_statements_ || scanner_.in_braces()) {
@@ -174,6 +177,7 @@ bool SerdParser::NextToken() {
   if (stopped() || (rest_.empty() && !NextLines())) return false;
   if (!scanner_.in_long_string() && (scanner_.last_byte() == '{' || scanner_.last_byte() == '}')) {
     graph_has_statements_ = false;
+    graph_opened_ = scanner_.in_braces();
   }
   token_ = scanner_.Next(rest_);
   if (token_.empty()) {
@@ -182,6 +186,8 @@ bool SerdParser::NextToken() {
   }
   if (token_[0] != '#' && !absl::ascii_isspace(token_[0])) {
     between_statements_ = scanner_.ends_statement() || token_.back() == '}';
+    if (options_.format == Format::kTriG && !scanner_.in_braces() && token_ != "}")
+      before_brace_ = token_;
   }
   return true;
 }
@@ -212,30 +218,48 @@ bool SerdParser::NextLines() {
 }
 
 absl::Status SerdParser::Recover() {
-  RETURN_IF_ERROR(sink_.Reject(std::exchange(fault_, absl::OkStatus()), graph_has_statements_));
-  const bool in_braces = scanner_.in_braces();
-  scanner_ = TurtleScanner(options_);
-  token_ = {};
-  graph_announced_ = false;
-  between_statements_ = true;
-  SkipToNextGraph(in_braces, std::exchange(graph_has_statements_, false));
-  return error_;
-}
-
-// Quotes may be unbalanced here, so it goes by whole lines: a graph is taken to end with a line
-// that ends in '}', or before one that opens another.
-void SerdParser::SkipToNextGraph(bool in_braces, bool had_statements) {
   const size_t offset = std::min(fault_offset_, lines_.size());
   const size_t line_start = lines_.substr(0, offset).rfind('\n') + 1;
   const size_t line_number = first_line_ + std::ranges::count(lines_.substr(0, offset), '\n');
   // If the fault is the start of the next graph, the one before lacks its '}'.
   const size_t mark = lines_.find_first_of("{}\"'\n", line_start);
-  if (had_statements && mark != lines_.npos && mark >= offset && lines_[mark] == '{' &&
-      std::exchange(retried_line_, line_number) != line_number) {
-    rest_ = lines_.substr(line_start);
-    return;
-  }
-  rest_ = lines_.substr(offset);
+  const bool retry = graph_has_statements_ && mark != lines_.npos && mark >= offset &&
+                     lines_[mark] == '{' &&
+                     std::exchange(retried_line_, line_number) != line_number;
+  rest_ = lines_.substr(retry ? line_start : offset);
+  const bool skips_a_brace = !retry && rest_.substr(0, rest_.find('\n')).find('{') != rest_.npos;
+  ASSIGN_OR_RETURN(const Blame blame, BlameGraph(skips_a_brace || scanner_.in_long_string()));
+  RETURN_IF_ERROR(sink_.Reject(std::exchange(fault_, absl::OkStatus()), blame));
+
+  const bool in_braces = scanner_.in_braces();
+  scanner_ = TurtleScanner(options_);
+  token_ = {};
+  graph_announced_ = graph_has_statements_ = graph_opened_ = false;
+  between_statements_ = true;
+  if (!retry) SkipToNextGraph(in_braces);
+  return error_;
+}
+
+// serd names a graph only with its statements, so for a fault in the first one we name it
+// ourselves.
+absl::StatusOr<Blame> SerdParser::BlameGraph(bool hides_another) {
+  const bool sure = graph_opened_ && !hides_another;
+  if (graph_has_statements_) return sure ? Blame::kThisGraph : Blame::kLikelyThisGraph;
+  if (!sure || before_brace_.empty()) return Blame::kNoKnownGraph;
+  const bool is_iri = before_brace_.starts_with('<');
+  const std::string text =
+      is_iri ? before_brace_.substr(1, before_brace_.size() - 2) : before_brace_;
+  const SerdNode name = serd_node_from_string(is_iri ? SERD_URI : SERD_CURIE,
+                                              reinterpret_cast<const uint8_t*>(text.c_str()));
+  OwnedTerm graph;
+  if (!terms_.ToResource(name, graph)) return Blame::kNoKnownGraph;
+  RETURN_IF_ERROR(sink_.SetGraph(graph));
+  return Blame::kThisGraph;
+}
+
+// Quotes may be unbalanced here, so it goes by whole lines: a graph is taken to end with a line
+// that ends in '}', or before one that opens another.
+void SerdParser::SkipToNextGraph(bool in_braces) {
   for (bool first = true; !rest_.empty() || NextLines(); first = false) {
     const std::string_view line = rest_.substr(0, rest_.find('\n'));
     const bool opens = line.substr(0, line.find_first_of("\"'")).find('{') != line.npos;
@@ -262,6 +286,7 @@ void SerdParser::ForgetPositions() {
   graph_.type = subject_.type = predicate_.type = SERD_NOTHING;
   graph_announced_ = false;
   between_statements_ = true;
+  before_brace_.clear();
 }
 
 bool SerdParser::OnStatement(const SerdNode* graph, const SerdNode& subject,

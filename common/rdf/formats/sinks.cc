@@ -79,9 +79,13 @@ absl::Status StreamingEventSink::Store(const Triple& triple) {
   return absl::OkStatus();
 }
 
-absl::Status StreamingEventSink::Reject(const absl::Status& error, bool spoils_graph) {
+absl::Status StreamingEventSink::Reject(const absl::Status& error, Blame blame) {
   if (!options_.on_bad_event) return error;
-  if (!spoils_graph || state_ == State::kBetweenEvents) {
+  if (drop_) {
+    if (blame != Blame::kThisGraph || state_ == State::kBetweenEvents) return error;
+    drop_(EventId(graph_, options_));
+  }
+  if (blame == Blame::kNoKnownGraph || state_ == State::kBetweenEvents) {
     options_.on_bad_event(error);
   } else if (std::exchange(state_, State::kInSpoiledEvent) == State::kInEvent) {
     batch_.triples.resize(EventBegin());

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/rdf/formats/reader.h"
@@ -72,9 +74,13 @@ class StreamingEventSink : public StatementSink {
   }
 
   absl::Status SetGraph(Term graph) override;
-  absl::Status Reject(const absl::Status& error, bool spoils_graph) override;
+  absl::Status Reject(const absl::Status& error, Blame blame) override;
   absl::Status Pause(bool graph_closed) override;
   absl::Status Finish() { return Pause(true); }
+
+  // For input in which a graph may have several runs: `drop` hears the id of each bad one. Bad
+  // input that could belong to any graph then ends the reading.
+  void OnBadRun(std::function<void(std::string id)> drop) { drop_ = std::move(drop); }
 
  private:
   enum class State { kBetweenEvents, kInEvent, kInSpoiledEvent };
@@ -86,6 +92,7 @@ class StreamingEventSink : public StatementSink {
 
   const EventOptions& options_;
   const EventConsumer consume_;
+  std::function<void(std::string id)> drop_;
   EventBatch batch_;
   OwnedTerm graph_;
   State state_ = State::kBetweenEvents;

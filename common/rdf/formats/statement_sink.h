@@ -30,6 +30,9 @@ class RecentTerm {
   uint64_t table_serial_ = 0;
 };
 
+// Which graph some bad input leaves incomplete.
+enum class Blame : uint8_t { kNoKnownGraph, kLikelyThisGraph, kThisGraph };
+
 // Where a parser puts its statements, whose terms it has checked. An error stops the parser.
 class StatementSink {
  public:
@@ -44,7 +47,7 @@ class StatementSink {
   }
 
   // Reports bad input, which may leave the current graph incomplete. OK means "skip it and go on".
-  virtual absl::Status Reject(const absl::Status& error, bool /*spoils_graph*/) { return error; }
+  virtual absl::Status Reject(const absl::Status& error, Blame /*blame*/) { return error; }
 
   // The parser is about to wait for input. The syntax may have shown the graph to be closed.
   virtual absl::Status Pause(bool /*graph_closed*/) { return absl::OkStatus(); }

@@ -124,9 +124,33 @@ TEST(EventsTest, ABadEventOfAStreamFailsAloneAndWhole) {
   }
 }
 
-TEST(EventsTest, AFileOfGraphsWithAnErrorGivesNoEvent) {
-  EXPECT_THAT(EventsOf(kScatteredQuads + "<s:s> <s:p> .\n", rdf::Format::kNQuads, false),
-              ElementsAre(StartsWith("failed line 6, column 13")));
+TEST(EventsTest, ABadGraphOfAFileFailsAloneWithAllItsPieces) {
+  EXPECT_THAT(
+      EventsOf(kScatteredQuads + "<a b> <s:p> <s:o> <e:a> .\n", rdf::Format::kNQuads, false),
+      ElementsAre(StartsWith("bad event e:a: line 6"), "in 2 5", "_:b 3"));
+  for (const char* bad : {"<s:b> { :s :p 2 ; x:p 2 }", "GRAPH :b { :s x:p 2 }", ":b {:s :p x:o}",
+                          ":b {\n<a b> :p 2 .\n:s :p 2\n}", ":b { :s :p 2 .", ":b { :s }"}) {
+    EXPECT_THAT(EventsOf(Cat("PREFIX : <s:>\n:b { :s :p 0 }\n:a { :s :p 1 }\n", bad,
+                             "\n:c { :s :p 3 }\n:b { :s :p 4 }"),
+                         rdf::Format::kTriG, false),
+                ElementsAre(StartsWith("bad event s:b: line "), "s:a 1", "s:c 3"))
+        << bad;
+  }
+}
+
+TEST(EventsTest, AFileGivesNoEventIfAnErrorCouldBelongToAny) {
+  for (const char* bad : {"<s:s> <s:p> .\n", "<a b> <s:p> <s:o> .\n", "<s:s> <s:p> \"cut"}) {
+    EXPECT_THAT(EventsOf(kScatteredQuads + bad, rdf::Format::kNQuads, false),
+                ElementsAre(StartsWith("failed line 6")))
+        << bad;
+  }
+  for (const char* bad : {"x:b { :s :p 2 }", ":s :p 2, x:o .", ":b { :s x:p 2 } :a { :s :p 2 }",
+                          "@prefix x <s:> .", ":b { :s :p '''open }"}) {
+    EXPECT_THAT(EventsOf(Cat("PREFIX : <s:>\n:a { :s :p 1 }\n", bad, "\n:c { :s :p 3 }"),
+                         rdf::Format::kTriG, false),
+                ElementsAre(StartsWith("failed line ")))
+        << bad;
+  }
 }
 
 TEST(EventsTest, AFailedDocumentLeavesItsBatchAsItWas) {

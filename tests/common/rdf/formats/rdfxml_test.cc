@@ -55,18 +55,20 @@ TEST(RdfXmlTest, RefusesWhatRaptorWouldLeaveOut) {
       {"<e:A>\n<e:p></e:q></e:A>", "line 3, column 12: Opening and ending tag mismatch"},
       {"<e:A>words</e:A>", "line 2, column 11: text stands where an element belongs"},
       {"<e:A><e:p>see <e:B/></e:p></e:A>", "line 2, column 19: text stands beside an element"},
-      {"<e:A rdf:aboutEach='s'/>", "line 2: element 'A' has aboutEach"},
-      {"<e:A colour='red'/>", "line 2: Using an attribute 'colour' without a namespace"},
-      {"<e:A>\n<e:p><e:B/><e:C/></e:p></e:A>", "line 3: property element 'p' has multiple object"},
-      {"<e:A rdf:about='a b'/>", "line 2: invalid IRI <http://example.org/a b>: it holds a space"},
-      {"<e:A xml:lang='en_GB' e:p='x'/>", "line 2: invalid language tag 'en_gb'"},
+      {"<e:A rdf:aboutEach='s'/>", "line 2, column 24: element 'A' has aboutEach"},
+      {"<e:A colour='red'/>", "line 2, column 19: Using an attribute 'colour' without a namespace"},
+      {"<e:A>\n<e:p><e:B/><e:C/></e:p></e:A>",
+       "line 3, column 17: property element 'p' has multiple object"},
+      {"<e:A rdf:about='a b'/>",
+       "line 2, column 22: invalid IRI <http://example.org/a b>: it holds a space"},
+      {"<e:A xml:lang='en_GB' e:p='x'/>", "line 2, column 31: invalid language tag 'en_gb'"},
   };
   for (const auto& [body, error] : kCases) {
     EXPECT_THAT(RefusalOf(Xml(body), kXml), StartsWith(error));
   }
   EXPECT_EQ(RefusalOf("", kXml), "line 1, column 1: the document is empty");
   EXPECT_THAT(RefusalOf(Xml("<e:A rdf:about='s'/>"), {rdf::Format::kRdfXml}),
-              StartsWith("line 2: the IRI <s> is relative"));
+              StartsWith("line 2, column 20: the IRI <s> is relative"));
 }
 
 TEST(RdfXmlTest, NeverReadsAnotherFile) {
