@@ -1,6 +1,7 @@
 #include "cli/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <limits>
 #include <type_traits>
 
@@ -58,6 +59,18 @@ void Declare(CLI::App& parent, const Command& command, const Command*& chosen) {
   app.callback([&] { chosen = chosen == nullptr ? &command : chosen; });
 }
 
+// The first to read standard input would leave nothing for the others.
+absl::Status CheckStandardInput(const Command& command) {
+  int64_t readers = 0;
+  for (const Option& option : command.options) {
+    if (const auto* one = std::get_if<std::string*>(&option.target))
+      readers += **one == "-" ? 1 : 0;
+    if (const auto* many = std::get_if<std::vector<std::string>*>(&option.target))
+      readers += std::ranges::count(**many, "-");
+  }
+  return readers > 1 ? UsageError("only one input can come from standard input") : absl::OkStatus();
+}
+
 }  // namespace
 
 int RunCommandLine(const std::vector<Command>& commands, int argc, char** argv) {
@@ -76,7 +89,8 @@ int RunCommandLine(const std::vector<Command>& commands, int argc, char** argv) 
     std::cerr << app.help();
     return 2;
   }
-  const absl::Status status = chosen->run();
+  absl::Status status = CheckStandardInput(*chosen);
+  if (status.ok()) status = chosen->run();
   if (status.ok()) return 0;
   PrintMessage(FromAbsl(status.message()));
   return status.GetPayload(kUsageErrorPayload).has_value() ? 2 : 1;

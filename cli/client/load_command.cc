@@ -2,7 +2,7 @@
 #include "cli/client/load_classifier.h"
 #include "cli/client/server_flag.h"
 #include "cli/client/transaction_flags.h"
-#include "cli/command/input_options.h"
+#include "cli/io/input_options.h"
 #include "common/rdf/lexical/iri.h"
 
 namespace owlpost::cli {

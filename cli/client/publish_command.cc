@@ -1,7 +1,7 @@
 #include "cli/client/commands.h"
 #include "cli/client/listing.h"
 #include "cli/client/server_flag.h"
-#include "cli/command/input_options.h"
+#include "cli/io/input_options.h"
 #include "cli/output/report_printer.h"
 
 namespace owlpost::cli {

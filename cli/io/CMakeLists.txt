@@ -1,1 +1,1 @@
-owlpost_library(cli_io owlpost::formats simdjson::simdjson ZLIB::ZLIB)
+owlpost_library(cli_io owlpost::cli_command owlpost::formats simdjson::simdjson ZLIB::ZLIB)

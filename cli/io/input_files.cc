@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <optional>
 #include <string_view>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "cli/command/command.h"
 #include "cli/io/context_files.h"
 #include "cli/io/file_format.h"
 #include "cli/io/file_source.h"
@@ -29,7 +29,7 @@ struct InputFiles::State {
   };
 
   absl::StatusOr<File> Open(const std::string& path, bool flag_overrides);
-  absl::Status ReadEvents(const std::string& path, rdf::EventBatch& small_files,
+  absl::Status ReadEvents(const std::string& path, bool is_only_file, rdf::EventBatch& small_files,
                           rdf::EventConsumer consume);
   void Warn(const std::string& path, FileSource& source, std::string_view message);
 
@@ -47,8 +47,7 @@ namespace {
 
 void Report(const std::string& path, FileSource& source, std::string_view message) {
   source.HideProgress();
-  const std::string line = Cat("owlpost: ", DisplayName(path), ": ", message, "\n");
-  std::fwrite(line.data(), 1, line.size(), stderr);
+  PrintMessage(Cat(DisplayName(path), ": ", message));
 }
 
 }  // namespace
@@ -94,7 +93,8 @@ void InputFiles::State::Warn(const std::string& path, FileSource& source,
              warnings.size() > kMostWarnings ? "more is dropped than is listed" : message));
 }
 
-absl::Status InputFiles::State::ReadEvents(const std::string& path, rdf::EventBatch& small_files,
+absl::Status InputFiles::State::ReadEvents(const std::string& path, bool is_only_file,
+                                           rdf::EventBatch& small_files,
                                            rdf::EventConsumer consume) {
   if (!rdf::IsUtf8(path)) return InvalidArgument(rdf::Excerpt(path), ": its name is not UTF-8");
   const absl::StatusOr<File> file = Open(path, true);
@@ -110,8 +110,10 @@ absl::Status InputFiles::State::ReadEvents(const std::string& path, rdf::EventBa
 
   const rdf::Format kind = file->options.format;
   if (!rdf::HasGraphEvents(kind) && kind != rdf::Format::kJsonLines) {
-    RETURN_IF_ERROR(
-        At(DisplayName(path), rdf::AppendEvent(*file->source, file->options, path, small_files)));
+    const absl::Status read = rdf::AppendEvent(*file->source, file->options, path, small_files);
+    if (!read.ok() && (is_only_file || !absl::IsInvalidArgument(read)))
+      return At(DisplayName(path), read);
+    if (!read.ok()) on_bad_event(read);
     return rdf::IsFull(small_files, options) ? rdf::HandOver(small_files, consume)
                                              : absl::OkStatus();
   }
@@ -131,10 +133,11 @@ absl::StatusOr<InputFiles> InputFiles::Create(
   state->flags = flags;
   if (!flags.format.empty()) {
     const absl::StatusOr<rdf::Format> format = rdf::ParseFormat(flags.format);
-    RETURN_IF_ERROR(At("--format", format.status()));
+    if (!format.ok()) return UsageError(Cat("--format: ", format.status().message()));
     state->format = *format;
   }
-  if (!flags.base.empty()) RETURN_IF_ERROR(At("--base", rdf::CheckIri(flags.base)));
+  const absl::Status base = flags.base.empty() ? absl::OkStatus() : rdf::CheckIri(flags.base);
+  if (!base.ok()) return UsageError(Cat("--base: ", base.message()));
   auto contexts = std::make_shared<ContextFiles>(std::move(registered));
   for (const std::string& flag : flags.contexts) RETURN_IF_ERROR(contexts->Add(flag));
   state->given_contexts = contexts->given();
@@ -165,7 +168,7 @@ absl::Status InputFiles::ReadEvents(const std::vector<std::string>& paths,
   rdf::EventBatch small_files;
   absl::Status status;
   for (auto path = paths.begin(); path != paths.end() && status.ok(); ++path) {
-    status = state_->ReadEvents(*path, small_files, consume);
+    status = state_->ReadEvents(*path, paths.size() == 1, small_files, consume);
   }
   // The files before a bad one still count, however they fell into batches.
   status.Update(rdf::HandOver(small_files, consume));

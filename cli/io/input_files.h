@@ -37,11 +37,11 @@ class InputFiles {
   // every other file read through this object. Parts arrive before a later error.
   absl::Status ReadKnowledge(const std::string& path, rdf::QuadConsumer consume);
 
-  // Hands over a file's events in order, in batches of up to 256. A bad line of JSON, or a bad
-  // event on standard input, is reported on standard error and counted, and the reading goes on.
+  // Hands over a file's events in order, in batches of up to 256. A bad line of JSON or a bad
+  // graph is reported on standard error and counted, and the reading goes on.
   absl::Status ReadEvents(const std::string& path, rdf::EventConsumer consume);
 
-  // The same for several files, where small ones share a batch.
+  // The same for several files, where small ones share a batch, and a bad document fails alone.
   absl::Status ReadEvents(const std::vector<std::string>& paths, rdf::EventConsumer consume);
 
   // Hands over a batch for each event, with the warnings about it, which are not printed.

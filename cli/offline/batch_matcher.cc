@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/time/clock.h"
@@ -13,10 +14,13 @@ namespace owlpost::cli {
 namespace {
 
 constexpr size_t kMostWarnings = 20;
+constexpr size_t kTextInAPart = size_t{1} << 20;
 
 matcher::Limits LimitsFor(bool printing) {
   matcher::Limits limits;
-  if (!printing) limits.rows = std::numeric_limits<uint32_t>::max();
+  if (printing) return limits;
+  limits.rows = std::numeric_limits<uint32_t>::max();
+  limits.result_bytes = std::numeric_limits<size_t>::max();
   return limits;
 }
 
@@ -64,11 +68,14 @@ BatchMatcher::BatchMatcher(const OfflineKnowledge& knowledge,
       expander_(knowledge),
       worker_(LimitsFor(printer.has_value())) {}
 
-MatchedBatch BatchMatcher::Match(const rdf::EventBatch& batch) {
+absl::Status BatchMatcher::Match(const rdf::EventBatch& batch,
+                                 absl::FunctionRef<absl::Status(MatchedBatch)> take) {
+  absl::Status status;
   MatchedBatch out;
   const absl::Time now = absl::Now();
   EventProblems problems = expander_.ForEachWorld(
       batch, [&](const rdf::EventBatch::Event& event, const rdf::World& world) {
+        if (!status.ok()) return;
         ++out.counts.events;
         worker_.Run(subscriptions_.matcher, world, expander_.terms(), now,
                     [&](const matcher::Match& match) { Record(event, match, out); });
@@ -78,10 +85,11 @@ MatchedBatch BatchMatcher::Match(const rdf::EventBatch& batch) {
           out.text.append(unordered_, piece.begin, piece.end - piece.begin);
         pieces_.clear();
         unordered_.clear();
+        if (out.text.size() >= kTextInAPart) status = take(std::exchange(out, {}));
       });
   out.problems.failed_events = problems.failed_events;
   std::ranges::move(problems.messages, std::back_inserter(out.problems.messages));
-  return out;
+  return status.ok() ? take(std::move(out)) : status;
 }
 
 void BatchMatcher::Record(const rdf::EventBatch::Event& event, const matcher::Match& match,

@@ -46,7 +46,10 @@ class BatchMatcher {
   BatchMatcher(const OfflineKnowledge& knowledge, const OfflineSubscriptions& subscriptions,
                std::optional<NotificationPrinter> printer);
 
-  MatchedBatch Match(const rdf::EventBatch& batch);
+  // Gives `take` the results in order, in several parts if they are large. An error of `take` ends
+  // the matching, and is returned.
+  absl::Status Match(const rdf::EventBatch& batch,
+                     absl::FunctionRef<absl::Status(MatchedBatch)> take);
 
  private:
   // One notification's place in `unordered_`.

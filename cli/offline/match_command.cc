@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <future>
+#include <memory>
 #include <thread>
 
 #include "cli/offline/batch_matcher.h"
@@ -48,29 +49,43 @@ class MatchOutput {
 absl::Status MatchInParallel(const MatchFlags& flags, InputFiles& files,
                              const std::function<BatchMatcher()>& make_matcher,
                              MatchOutput& output) {
-  using Task = std::packaged_task<MatchedBatch(BatchMatcher&)>;
+  constexpr size_t kPartsAhead = 4;
+  using Parts = BlockingQueue<MatchedBatch>;
+  struct Task {
+    rdf::EventBatch batch;
+    std::shared_ptr<Parts> parts;
+  };
   const size_t threads = std::min(flags.threads, kMostThreads);
   BlockingQueue<Task> tasks;
-  BlockingQueue<std::future<MatchedBatch>> results(threads * 4);
+  BlockingQueue<std::shared_ptr<Parts>> results(threads * 4);
   std::vector<std::jthread> workers;
   while (workers.size() < threads) {
     workers.emplace_back([&] {
       BatchMatcher matcher = make_matcher();
-      while (std::optional<Task> task = tasks.Pop()) (*task)(matcher);
+      while (std::optional<Task> task = tasks.Pop()) {
+        const auto pass_on = [&](MatchedBatch part) {
+          return task->parts->Push(std::move(part)) ? absl::OkStatus() : absl::CancelledError();
+        };
+        matcher.Match(task->batch, pass_on).IgnoreError();  // The printer has the cause.
+        task->parts->Close();
+      }
     });
   }
   std::future<absl::Status> printed = std::async(std::launch::async, [&] {
     absl::Status status;
-    while (auto result = status.ok() ? results.Pop() : std::nullopt)
-      status = output.Print(result->get());
-    results.Close();
+    while (const std::optional<std::shared_ptr<Parts>> parts = results.Pop()) {
+      while (auto part = status.ok() ? (*parts)->Pop() : std::nullopt) status = output.Print(*part);
+      if (status.ok()) continue;
+      (*parts)->Close();
+      results.Close();
+    }
     return status;
   });
 
   absl::Status read = files.ReadEvents(flags.events, [&](rdf::EventBatch& batch) {
-    Task task([batch = std::move(batch)](BatchMatcher& matcher) { return matcher.Match(batch); });
-    if (!results.Push(task.get_future())) return absl::CancelledError();
-    tasks.Push(std::move(task));
+    const auto parts = std::make_shared<Parts>(kPartsAhead);
+    if (!results.Push(parts)) return absl::CancelledError();
+    tasks.Push({std::move(batch), parts});
     return absl::OkStatus();
   });
   tasks.Close();
@@ -96,7 +111,7 @@ absl::Status RunMatch(const MatchFlags& flags) {
   } else {
     BatchMatcher matcher = make_matcher();
     RETURN_IF_ERROR(knowledge.files.ReadEvents(flags.events, [&](const rdf::EventBatch& batch) {
-      return output.Print(matcher.Match(batch));
+      return matcher.Match(batch, [&](const MatchedBatch& part) { return output.Print(part); });
     }));
   }
   if (flags.count) RETURN_IF_ERROR(output.PrintTotals());

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "cli/command/input_options.h"
+#include "cli/io/input_options.h"
 #include "cli/output/report_printer.h"
 
 namespace owlpost::cli {

@@ -129,11 +129,6 @@ absl::Status RunQuery(const QueryFlags& flags, const RemoteQuery& remote) {
     return UsageError(
         "--reasoning needs --knowledge; a server reasons as `owlpost serve` was told");
   }
-  if (std::ranges::count(flags.knowledge.files, "-") + (flags.query == "-") +
-          (flags.update == "-") >
-      1) {
-    return UsageError("only one input can come from standard input");
-  }
   QueryJob job = {.format = *sparql::FindResultFormat(flags.output), .no_union = flags.no_union};
   ASSIGN_OR_RETURN(job.text, ReadQueryFile(flags.query, flags.knowledge.input.base));
   absl::StatusOr<sparql::Query> query = sparql::ParseQuery(job.text.text, job.text.base);

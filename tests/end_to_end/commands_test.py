@@ -25,6 +25,10 @@ class UsageTest(Case):
             (["listen", "box", "--max", "-1"], "--max"),
             (["listen", "box", "--idle", "soon"], "--idle"),
             (["listen", "box", "--output", "xml"], "--output"),
+            (["expand", "a.ttl", "--format", "csv"], "--format: unknown format"),
+            (["expand", "a.ttl", "--base", "here"], "--base"),
+            (["match", "--subscriptions", "-", "--format", "trig", "-"], "only one input"),
+            (["load", "-", "-"], "only one input"),
             (["context"], "subcommand is required"),
             (["serve", "--reasoning", "dl"], "--reasoning"),
         ]
@@ -46,6 +50,17 @@ class UsageTest(Case):
         server.subscribe("values", VALUES)
         with mock.patch.dict(os.environ, OWLPOST_SERVER=server.address):
             self.assertEqual(run("subscriptions").records()[0]["name"], "values")
+
+
+class MatchTest(Case):
+    def test_large_results_keep_their_order_on_any_number_of_threads(self) -> None:
+        facts = self.write("facts.ttl", PREFIXES + f':s :text "{"x" * 40_000}" .')
+        query = self.write("q.rq", PREFIXES + "SELECT ?t { ?o :by ?s . ?s :text ?t }")
+        ids = [f"urn:e{n}" for n in range(600)]
+        events = self.write("e.trig", PREFIXES + "".join(f"<{one}> {{ :o :by :s }}\n" for one in ids))
+        for threads in ("1", "3"):
+            words = ["--knowledge", facts, "--subscriptions", query, "--threads", threads, events]
+            self.assertEqual([one["event"] for one in run("match", *words, cwd=self.folder).records()], ids)
 
 
 class LoadTest(Case):
@@ -208,12 +223,12 @@ class PublishTest(Case):
                 self.assertRegex(result.messages, r"(?s)line 2, column \d+: .*published 2 events.*1 bad event")
                 self.assertEqual([one["event"] for one in server.drain().records()], ids)
 
-    def test_a_bad_file_stops_it_and_says_how_much_went_through(self) -> None:
+    def test_a_bad_file_fails_alone_and_a_missing_one_stops_it(self) -> None:
         server = self.serve()
         server.subscribe("values", VALUES)
         good, bad = self.write("good.ttl", PREFIXES + ":o :value 1 ."), self.write("bad.ttl", "\n<urn:o> <urn:p> .")
-        result = server.run("publish", good, bad, status=1)
-        self.assertRegex(result.messages, r"(?s)published 1 event,.*bad.ttl: line 2, column \d+")
+        result = server.run("publish", bad, good, "absent.ttl", good, status=1)
+        self.assertRegex(result.messages, r"(?s)bad.ttl: line 2, column \d+.*published 1 event,.*absent.ttl")
         self.assertEqual(briefly(server.drain().records()), ["good.ttl values 1"])
 
     def test_a_contradiction_is_reported_and_matched_all_the_same(self) -> None:

@@ -93,6 +93,15 @@ class Workload {
     Require(subscriptions.Load({folder_ + "/subscriptions.jsonl"}, "", knowledge_));
   }
 
+  static size_t Notifications(BatchMatcher& matcher, const rdf::EventBatch& batch) {
+    size_t count = 0;
+    Require(matcher.Match(batch, [&](const MatchedBatch& part) {
+      count += part.counts.notifications;
+      return absl::OkStatus();
+    }));
+    return count;
+  }
+
   Result Match(matcher::Methods methods) {
     const size_t heap = HeapBytes();
     OfflineSubscriptions subscriptions(knowledge_, methods);
@@ -105,7 +114,7 @@ class Workload {
     const double micros = MedianCpuMicros([&] {
       result.notifications = 0;
       for (const rdf::EventBatch& batch : batches_)
-        result.notifications += matcher.Match(batch).counts.notifications;
+        result.notifications += Notifications(matcher, batch);
     });
     result.micros = (micros - reason_) / events_;
     return result;
@@ -119,7 +128,7 @@ class Workload {
     BatchMatcher matcher(knowledge_, subscriptions, std::nullopt);
     rdf::EventBatch& batch = batches_.front();
     batch.events.resize(std::min(kEvents, batch.events.size()));
-    return CpuMicros([&] { matcher.Match(batch); }) / batch.events.size();
+    return CpuMicros([&] { Notifications(matcher, batch); }) / batch.events.size();
   }
 
   std::string folder_;

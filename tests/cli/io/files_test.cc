@@ -191,12 +191,14 @@ TEST_F(FilesTest, FilesOfKnowledgeShareNoBlankNode) {
   EXPECT_EQ(Knowledge({path, path}), "_:k1_r <s:p> _:k1_r .\n_:k2_r <s:p> _:k2_r .\n");
 }
 
-TEST_F(FilesTest, EventsKeepTheOrderOfTheirFilesUpToABadOne) {
-  EXPECT_THAT(Events({Save({"a.ttl", kTurtle}), Save({"b.nq", "<s:s> <s:p> <s:o> <e:1> ."}),
-                      Save({"c.jsonl", "\n" + kJsonLd}), Save({"empty.ttl", ""}),
-                      Save({"empty.jsonl", ""}), Save({"bad.ttl", "<s:s>"}), Save({"d.nt", ""})}),
-              ElementsAre("a.ttl " + kStatement, "e:1 <s:s> <s:p> <s:o> .\n",
-                          "c.jsonl:2 " + kStatement, "empty.ttl ", StartsWith("bad.ttl: line 1")));
+TEST_F(FilesTest, EventsKeepTheOrderOfTheirFilesAndABadOneFailsAlone) {
+  EXPECT_THAT(
+      Events({Save({"a.ttl", kTurtle}), Save({"b.nq", "<s:s> <s:p> <s:o> <e:1> ."}),
+              Save({"c.jsonl", "\n" + kJsonLd}), Save({"empty.ttl", ""}), Save({"empty.jsonl", ""}),
+              Save({"bad.ttl", "<s:s>"}), Save({"d.nt", ""})}),
+      ElementsAre("a.ttl " + kStatement, "e:1 <s:s> <s:p> <s:o> .\n", "c.jsonl:2 " + kStatement,
+                  "empty.ttl ", "d.nt ", "1 bad event was left out"));
+  EXPECT_THAT(Events({Save({"bad.ttl", "<s:s>"})}), ElementsAre(StartsWith("bad.ttl: line 1")));
 }
 
 TEST_F(FilesTest, BadLinesAndDroppedKeysAreReportedOnStandardError) {
