@@ -28,13 +28,14 @@ class Consumer::State final : public NotificationStream {
   void Acknowledge(Notifications notifications) {
     request_.Clear();
     // Backwards, so that only each inbox's last one is sent.
-    for (auto it = notifications.rbegin(); it != notifications.rend(); ++it) {
-      Place& place = places_[it->inbox];
-      if (it->sequence <= place.acknowledged) continue;
-      place.acknowledged = it->sequence;
+    for (size_t at = notifications.size(); at-- > 0;) {
+      const Notification& one = notifications[at];
+      Place& place = places_[one.inbox];
+      if (one.sequence <= place.acknowledged) continue;
+      place.acknowledged = one.sequence;
       v1::ConsumeRequest::Acknowledgement& added = *request_.add_acknowledgements();
-      added.set_inbox(it->inbox);
-      added.set_sequence(it->sequence);
+      added.set_inbox(one.inbox);
+      added.set_sequence(one.sequence);
     }
     // With no call, the next one starts from what is acknowledged here.
     if (call() != nullptr && request_.acknowledgements_size() > 0) {

@@ -177,8 +177,9 @@ grpc::Status PublishService::Publish(grpc::ServerContext* call, const v1::Publis
   return rpc::ToGrpc(Expand(request->publication(), [&](FlightPtr flight) {
     ASSIGN_OR_RETURN(std::optional<v1::Receipt> receipt,
                      courier.Deliver(std::move(flight), [&] { return courier.AwaitSync(); }));
-    if (receipt) *response->mutable_receipt() = *std::move(receipt);
-    return receipt || !call->IsCancelled() ? absl::OkStatus() : absl::CancelledError();
+    if (!receipt) return call->IsCancelled() ? absl::CancelledError() : absl::OkStatus();
+    *response->mutable_receipt() = *std::move(receipt);
+    return absl::OkStatus();
   }));
 }
 
