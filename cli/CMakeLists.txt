@@ -5,6 +5,7 @@ target_link_libraries(owlpost PRIVATE
   owlpost::cli_explain
   owlpost::cli_offline
   owlpost::cli_serve
+  absl::synchronization
   CLI11::CLI11)
 # -O1 is for a quick compile. At -O0 the whole program would use this file's copy of std::string.
 set_source_files_properties(command_line.cc PROPERTIES

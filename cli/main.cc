@@ -1,3 +1,4 @@
+#include "absl/synchronization/mutex.h"
 #include "cli/client/commands.h"
 #include "cli/command_line.h"
 #include "cli/explain/explain_command.h"
@@ -7,6 +8,8 @@
 
 int main(int argc, char** argv) {
   namespace cli = owlpost::cli;
+  // Debian builds Abseil with this debugging aid on, which slows every lock that gRPC takes.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   // In the order of `owlpost --help`.
   const std::vector<cli::Command> commands = {
       // With no server.
