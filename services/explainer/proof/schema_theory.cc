@@ -10,6 +10,8 @@ Subsumptions& SchemaTheory::subsumptions() {
 }
 
 bool SchemaTheory::ForEachDerivation(const Triple& goal, Effort& effort, DerivationVisitor visit) {
+  if (goal.s == goal.o && goal.p == vocab::kSubClassOf) return visit({"scm-cls"});
+  if (goal.s == goal.o && goal.p == vocab::kSubPropertyOf) return visit({"scm-op"});
   switch (goal.p) {
     case vocab::kSubClassOf:
     case vocab::kEquivalentClass:

@@ -179,6 +179,8 @@ Report Reasoner::Apply(const rdf::Change& change, uint64_t revision, ClosureChan
   report.contradictions = state.materializer->TakeContradictions();
   if (report.schema_changed)
     report.unused = ListUnusedAxioms(state.materializer->program().ontology(), after->knowledge);
+  if (state.mode != Mode::kNone)
+    AddUnreadAxioms(state.dictionary, after->knowledge, stated.added, report.unused);
   const auto is_import = [](const Triple& triple) { return triple.p == vocab::kImports; };
   if (report.schema_changed || std::ranges::any_of(stated.added, is_import)) {
     report.missing_imports = ListMissingImports(state.dictionary, after->knowledge);

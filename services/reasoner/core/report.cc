@@ -1,7 +1,10 @@
 #include "services/reasoner/core/report.h"
 
 #include <algorithm>
+#include <map>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
 #include "common/base/strings.h"
 
 namespace owlpost::reasoner {
@@ -123,6 +126,24 @@ class AxiomWriter {
   std::string text_;
 };
 
+// What is wrong with `iri`, which is none of the vocabulary, as a predicate or a type. May be null.
+const char* KindOfLookalike(const rdf::Dictionary& dictionary, std::string_view iri) {
+  if (iri == "http://www.w3.org/2003/11/swrl#Imp") return "SWRL rule";
+  const auto is_in = [&](std::string_view space) {
+    return iri.substr(iri.find(':')).starts_with(space.substr(space.find(':')));
+  };
+  if (!is_in(rdf::kRdfNamespace) && !is_in(rdf::kRdfsNamespace) && !is_in(rdf::kOwlNamespace))
+    return nullptr;
+  const auto name = [](std::string_view text) { return ToAbsl(text.substr(text.find('#') + 1)); };
+  for (TermId term = kNoTerm + 1; term < vocab::kEnd; ++term) {
+    if ((IsLogicalAxiom({.p = term}) || IsLogicalAxiom({.p = vocab::kType, .o = term})) &&
+        absl::EqualsIgnoreCase(name(iri), name(dictionary[term].text()))) {
+      return "RDFS or OWL term with the wrong namespace or letter case";
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::string DescribeAxiom(const rdf::Dictionary& dictionary, const rdf::Knowledge& knowledge,
@@ -139,6 +160,27 @@ std::vector<UnusedAxioms> ListUnusedAxioms(const Ontology& ontology,
         {kind, unused.count, DescribeAxiom(ontology.dictionary, knowledge, unused.example)});
   }
   return list;
+}
+
+void AddUnreadAxioms(const rdf::Dictionary& dictionary, const rdf::Knowledge& knowledge,
+                     absl::Span<const Triple> triples, std::vector<UnusedAxioms>& list) {
+  absl::flat_hash_map<TermId, const char*> kinds;
+  std::map<std::string_view, Ontology::Unused> found;
+  for (const Triple& triple : triples) {
+    const TermId term = triple.p == vocab::kType ? triple.o : triple.p;
+    if (term < vocab::kEnd || !dictionary[term].is_iri()) continue;
+    const std::string_view iri = dictionary[term].text();
+    if (!iri.starts_with("http://www.w3.org/") && !iri.starts_with("https://www.w3.org/")) continue;
+    const auto [kind, fresh] = kinds.try_emplace(term, nullptr);
+    if (fresh) kind->second = KindOfLookalike(dictionary, iri);
+    if (kind->second == nullptr) continue;
+    if (Ontology::Unused& unused = found[kind->second]; unused.count++ == 0)
+      unused.example = triple;
+  }
+  for (const auto& [kind, unused] : found) {
+    list.push_back(
+        {std::string(kind), unused.count, DescribeAxiom(dictionary, knowledge, unused.example)});
+  }
 }
 
 std::vector<std::string> ListMissingImports(const rdf::Dictionary& dictionary,

@@ -20,4 +20,9 @@ std::vector<std::string> ListMissingImports(const rdf::Dictionary& dictionary,
 std::string DescribeAxiom(const rdf::Dictionary& dictionary, const rdf::Knowledge& knowledge,
                           const rdf::Triple& axiom);
 
+// Adds those of `triples` that are meant as axioms and are read as facts: SWRL rules, and slips
+// such as owl:subClassOf.
+void AddUnreadAxioms(const rdf::Dictionary& dictionary, const rdf::Knowledge& knowledge,
+                     absl::Span<const Triple> triples, std::vector<UnusedAxioms>& list);
+
 }  // namespace owlpost::reasoner

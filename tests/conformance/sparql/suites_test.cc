@@ -157,14 +157,8 @@ TEST(SparqlSuitesTest, Update) {
 
 TEST(SparqlSuitesTest, RdfsEntailment) {
   SKIP_WITHOUT_SHARED();
-  constexpr std::string_view kReflexive =
-      "--reasoning rdfs does not list each class and property as its own subclass or subproperty";
-  test::RunSuite(EntailmentCases("regimes", "RDFS"),
-                 {{"sparql11/entailment/paper-sparqldl-Q1-rdfs", kReflexive},
-                  {"sparql11/entailment/rdfs05", kReflexive},
-                  {"sparql11/entailment/rdfs11", kReflexive},
-                  {"sparql11/entailment/sparqldl-02", kReflexive}},
-                 0.8, [](const SuiteCase& one) { return AnswersAsExpected(one, "rdfs"); });
+  test::RunSuite(EntailmentCases("regimes", "RDFS"), {}, 0.99,
+                 [](const SuiteCase& one) { return AnswersAsExpected(one, "rdfs"); });
 }
 
 TEST(SparqlSuitesTest, OwlRlEntailment) {

@@ -27,6 +27,19 @@ constexpr const char* kRdfsRules[] = {
     "scm-rng2: q range c, p subPropertyOf q => p range c",
 };
 
+// The OWL 2 RL rules have these only for what is declared, in scm-cls, scm-op and scm-dp.
+constexpr const char* kRdfsOnlyRules[] = {
+    "rdfs10: c subClassOf d => c subClassOf c, d subClassOf d",
+    "rdfs10: c type Class => c subClassOf c",
+    "rdfs10: c type #class => c subClassOf c",
+    "rdfs6: p subPropertyOf q => p subPropertyOf p, q subPropertyOf q",
+    "rdfs6: p type Property => p subPropertyOf p",
+    "rdfs6: p type ObjectProperty => p subPropertyOf p",
+    "rdfs6: p type DatatypeProperty => p subPropertyOf p",
+    "rdfs6: p domain c => p subPropertyOf p, c subClassOf c",
+    "rdfs6: p range c => p subPropertyOf p, c subClassOf c",
+};
+
 constexpr const char* kOwlRules[] = {
     "eq-sym: x sameAs y => y sameAs x",
     "eq-trans: x sameAs y, y sameAs z => x sameAs z",
@@ -137,6 +150,7 @@ const std::vector<NaiveRule>& FixedRules(bool owl) {
     std::array<std::vector<NaiveRule>, 2> tables;
     for (const char* text : kRdfsRules) tables[0].push_back(ParseRule(text));
     tables[1] = tables[0];
+    for (const char* text : kRdfsOnlyRules) tables[0].push_back(ParseRule(text));
     for (const char* text : kOwlRules) tables[1].push_back(ParseRule(text));
     return tables;
   }();

@@ -4,6 +4,7 @@
 #include "services/reasoner/core/schema/axiom_reader.h"
 #include "services/reasoner/core/schema/el_encoding.h"
 #include "services/reasoner/core/schema/schema_rules.h"
+#include "services/reasoner/core/schema/unnamed_values.h"
 
 namespace owlpost::reasoner {
 
@@ -11,6 +12,7 @@ Program::Program(const SchemaGraph& graph, bool owl, std::vector<Triple>& listed
     : ontology_(graph.dictionary()), has_equality_(owl) {
   ReadAxioms(graph, owl, ontology_);
   const RoleHierarchy roles(ontology_);
+  NoteUnnamedValuesBeyondEl(roles, ontology_);
   EncodeForAnonymousIndividuals(roles, ontology_);
   Classifier classifier(ontology_, roles);
   listed = DeriveSchemaTriples(graph, owl, ontology_, roles, classifier);

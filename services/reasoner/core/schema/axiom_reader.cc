@@ -6,6 +6,28 @@
 namespace owlpost::reasoner {
 namespace {
 
+bool TakesClassOrProperty(TermId predicate) {
+  switch (predicate) {
+    case vocab::kSubClassOf:
+    case vocab::kSubPropertyOf:
+    case vocab::kDomain:
+    case vocab::kRange:
+    case vocab::kEquivalentClass:
+    case vocab::kEquivalentProperty:
+    case vocab::kInverseOf:
+    case vocab::kDisjointWith:
+    case vocab::kPropertyDisjointWith:
+    case vocab::kComplementOf:
+    case vocab::kOnProperty:
+    case vocab::kOnClass:
+    case vocab::kSomeValuesFrom:
+    case vocab::kAllValuesFrom:
+      return true;
+    default:
+      return false;
+  }
+}
+
 class AxiomReader {
  public:
   AxiomReader(const SchemaGraph& graph, bool owl, Ontology& ontology)
@@ -19,6 +41,9 @@ class AxiomReader {
       if (p == vocab::kEquivalentClass && owl_) expressions_.Class(o);
     }
     for (const Triple& triple : graph_.triples()) {
+      if (TakesClassOrProperty(triple.p) && graph_.dictionary()[triple.o].is_literal()) {
+        ontology_.NoteUnused("literal in place of a class or a property", triple);
+      }
       if (ReadRdfs(triple)) continue;
       if (owl_) {
         ReadOwl(triple);

@@ -35,6 +35,21 @@ bool IsDataRange(const SchemaGraph& graph, TermId term, int depth) {
   });
 }
 
+// Whether any value of `base`, which is null if it is not built in, can be compared with `limit`.
+bool IsUsableLimit(xsd::Facet facet, const xsd::Value& limit, const xsd::Datatype* base) {
+  const auto is_number = [](xsd::Kind kind) {
+    return kind >= xsd::Kind::kInteger && kind <= xsd::Kind::kDouble;
+  };
+  const auto is_duration = [](xsd::Kind kind) {
+    return kind >= xsd::Kind::kDuration && kind <= xsd::Kind::kDayTimeDuration;
+  };
+  if (facet >= xsd::Facet::kLength) return is_number(limit.kind);
+  if (base == nullptr || base->kind == xsd::Kind::kOpaque)
+    return limit.kind < xsd::Kind::kIllFormed;
+  return limit.kind == base->kind || (is_number(limit.kind) && is_number(base->kind)) ||
+         (is_duration(limit.kind) && is_duration(base->kind));
+}
+
 }  // namespace
 
 struct DataRanges::Range {
@@ -85,7 +100,11 @@ void DataRanges::ReadDefinition(const SchemaGraph& graph, const Triple& triple, 
     case vocab::kEquivalentClass:
       break;
     case vocab::kOnDatatype:
-      if (!ReadFacets(graph, graph.Object(triple.s, vocab::kWithRestrictions), range)) {
+      if (const xsd::Datatype* base = xsd::FindDatatype(graph.dictionary()[triple.o].text());
+          !ReadFacets(graph, graph.Object(triple.s, vocab::kWithRestrictions), range) ||
+          !std::ranges::all_of(range.limits, [&](const Range::Limit& limit) {
+            return IsUsableLimit(limit.facet, limit.value, base);
+          })) {
         operands.reset();
       }
       break;

@@ -182,6 +182,27 @@ void ListRoleAxioms(const SchemaGraph& graph, bool owl, const Ontology& ontology
   }
 }
 
+// rdfs6 and rdfs10, for the classes and properties that the schema declares or uses.
+void ListReflexive(const SchemaGraph& graph, std::vector<Triple>& out) {
+  const auto list = [&](TermId term, TermId within) {
+    if (!graph.dictionary()[term].is_literal()) out.push_back({term, within, term});
+  };
+  for (const auto [s, p, o] : graph.triples()) {
+    if (p == vocab::kSubClassOf || p == vocab::kSubPropertyOf) {
+      list(s, p);
+      list(o, p);
+    } else if (p == vocab::kDomain || p == vocab::kRange) {
+      list(s, vocab::kSubPropertyOf);
+      list(o, vocab::kSubClassOf);
+    } else if (p == vocab::kType && (o == vocab::kRdfsClass || o == vocab::kOwlClass)) {
+      list(s, vocab::kSubClassOf);
+    } else if (p == vocab::kType && (o == vocab::kProperty || o == vocab::kObjectProperty ||
+                                     o == vocab::kDatatypeProperty)) {
+      list(s, vocab::kSubPropertyOf);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Triple> DeriveSchemaTriples(const SchemaGraph& graph, bool owl,
@@ -191,6 +212,7 @@ std::vector<Triple> DeriveSchemaTriples(const SchemaGraph& graph, bool owl,
   const ClassTerms classes(graph, owl, ontology, classifier);
   ListRoleAxioms(graph, owl, ontology, roles, classes, out);
   classes.List(owl, out);
+  if (!owl) ListReflexive(graph, out);
   return out;
 }
 

@@ -129,6 +129,22 @@ TEST(ChangeTest, EventsFlowWhileASchemaCompiles) {
   EXPECT_GE(most_in_one_change, kEnough);
 }
 
+TEST(ReportTest, IsSilentWhereNothingIsLost) {
+  const Report report = Workbench().Add(R"(
+      :A rdfs:subClassOf [owl:onProperty :p ; owl:someValuesFrom :B] ; rdfs:label 'a' .
+      :p rdfs:domain :C . :q owl:inverseOf :p ; rdfs:range :C . :bag rdfs:member :x .
+      :t rdfs:range [owl:onDatatype xsd:double ; owl:withRestrictions ([xsd:minInclusive 0])] .)");
+  EXPECT_TRUE(report.unused.empty()) << report.unused[0].example;
+}
+
+TEST(ReportTest, NamesTheIndividualsThatShouldDiffer) {
+  const Report report =
+      Workbench().Add("[] a owl:AllDifferent ; owl:members (:x :y :z) . :x owl:sameAs :z .");
+  ASSERT_EQ(report.contradictions.size(), 1);
+  EXPECT_THAT(report.contradictions[0].message,
+              testing::ContainsRegex("/x> and <.*/z> are the same, although"));
+}
+
 TEST(ReportTest, NamesEachKindOfAxiomThatIsNotUsedInFull) {
   // clang-format off
   const struct { const char* schema; const char* kind; const char* example; size_t count = 1; } kCases[] = {
@@ -141,6 +157,15 @@ TEST(ReportTest, NamesEachKindOfAxiomThatIsNotUsedInFull) {
       {":A rdfs:subClassOf [owl:someValuesFrom :B] .", "without owl:onProperty", "/B>"},
       {":A owl:intersectionOf _:l . _:l rdf:first :B ; rdf:rest _:l .", "malformed list", "/A>"},
       {":p rdfs:range [owl:onDatatype xsd:string ; owl:withRestrictions ([xsd:pattern '('])] .", "data range", "xsd:pattern"},
+      {":p rdfs:range [owl:onDatatype xsd:decimal ; owl:withRestrictions ([xsd:minInclusive '38'])] .", "data range", "\"38\""},
+      {":p rdfs:range [owl:onDatatype xsd:dateTime ; owl:withRestrictions ([xsd:minInclusive '2030-01-01'^^xsd:date])] .", "data range", "2030"},
+      {":p rdfs:range [owl:onDatatype xsd:string ; owl:withRestrictions ([xsd:minLength '2'])] .", "data range", "xsd:minLength"},
+      {":A rdfs:subClassOf 'B' . :p owl:inverseOf 'q' .", "literal in place", "\"", 2},
+      {":A owl:subClassOf :B ; rdfs:subclassOf :C . :p a rdfs:TransitiveProperty .", "wrong namespace", "/", 3},
+      {":r a <http://www.w3.org/2003/11/swrl#Imp> .", "SWRL", "/r>"},
+      {":A rdfs:subClassOf [owl:onProperty :p ; owl:someValuesFrom :B] . :p rdfs:subPropertyOf :q . :q a owl:FunctionalProperty .", "owl:someValuesFrom as", "/A>"},
+      {":A rdfs:subClassOf [owl:onProperty :p ; owl:someValuesFrom :B], [owl:onProperty :p ; owl:allValuesFrom :C] .", "owl:someValuesFrom as", "/B>"},
+      {":A rdfs:subClassOf [owl:onProperty :p ; owl:someValuesFrom :B] . :q owl:inverseOf :p ; rdfs:range :C .", "owl:someValuesFrom as", "/A>"},
   };
   // clang-format on
   for (const auto& [schema, kind, example, count] : kCases) {

@@ -156,7 +156,7 @@ TEST(EntailmentTest, HoldsOfTheSchema) {
 
 TEST(EntailmentTest, FollowsTheMode) {
   const std::string text = ":p rdfs:domain :A ; owl:inverseOf :q . :x :p :y ; owl:sameAs :z .";
-  for (const auto& [mode, size] : {std::pair(Mode::kNone, 4), {Mode::kRdfs, 5}, {Mode::kOwl, 10}}) {
+  for (const auto& [mode, size] : {std::pair(Mode::kNone, 4), {Mode::kRdfs, 7}, {Mode::kOwl, 10}}) {
     Workbench bench(mode);
     bench.Add(text);
     EXPECT_EQ(bench.Closure().size(), size) << bench.Show(bench.Closure());
