@@ -89,8 +89,11 @@ absl::StatusOr<Explanation> Explain(const reasoner::Snapshot& snapshot, rdf::Dic
   Prober prober(question.query, matcher, world, terms, question.now);
   Inquiry inquiry = {question, event, world, terms, prover, prober, sparql::Printer(question.query),
                      out};
+  prover.StopWhen(question.is_cancelled);
+  prober.StopWhen(question.is_cancelled);
   if (!out.fires) ExplainMiss(inquiry);
   if (!answer.empty()) ExplainMatch(inquiry, answer);
+  if (question.is_cancelled()) return absl::CancelledError("the call was cancelled");
   AddLimits(inquiry);
   return out;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct Question {
   matcher::Limits limits;
   absl::Time now;
   size_t solutions = kDefaultSolutions;  // How many to trace, up to kMostSolutions.
+  std::function<bool()> is_cancelled = [] { return false; };
 };
 
 // Says why a subscription fires on an event, or why it does not. The verdict and the rows are those
@@ -33,7 +35,8 @@ struct Question {
 // says in a note where it had to stop.
 //
 // It changes nothing but `dictionary`, which gains the query's constants as it does by subscribing.
-// Thread-safe. Fails with RESOURCE_EXHAUSTED if the event implies too much to be published.
+// Thread-safe. Fails with RESOURCE_EXHAUSTED if the event implies too much to be published,
+// and with CANCELLED soon after the question is.
 absl::StatusOr<explanation::Explanation> Explain(const reasoner::Snapshot& snapshot,
                                                  rdf::Dictionary& dictionary,
                                                  const Question& question);

@@ -70,7 +70,7 @@ Prober::Prober(const sparql::Query& query, matcher::Matcher& matcher, const rdf:
       now_(now),
       plan_{.variable_names = query.plan.variable_names, .base = query.plan.base},
       worker_({.steps = kStepsPerProbe}),
-      steps_left_(kStepsInAll) {
+      budget_{kStepsInAll} {
   for (const rdf::OwnedTerm& term : query.constants) own_constants_.push_back(terms.Intern(term));
   constants_ = own_constants_;
 }
@@ -199,7 +199,7 @@ sparql::Answer Prober::Finish(const sparql::Plan& plan, absl::Span<const Row> so
   table.Reset(plan_.variable_names.size());
   for (const Row& row : solutions) table.Add(row.data());
   sparql::Answer answer;
-  const int64_t allowed = steps_left_ < 0 ? 0 : kStepsPerProbe + std::ssize(solutions);
+  const int64_t allowed = budget_.exhausted() ? 0 : kStepsPerProbe + std::ssize(solutions);
   sparql::Budget budget = {allowed};
   evaluator_.Finish(EvaluationOf(plan, budget), table, answer);
   Spend(allowed - budget.steps);

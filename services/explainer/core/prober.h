@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "common/sparql/evaluate/budget.h"
 #include "common/sparql/expression/expression_evaluator.h"
 #include "services/matcher/core/matcher.h"
 
@@ -58,10 +60,13 @@ class Prober {
   sparql::Answer Finish(const sparql::Plan& plan, absl::Span<const Row> solutions);
 
   // Takes work from the limit, for a search that the caller does itself.
-  bool Spend(int64_t steps = 1) { return (steps_left_ -= steps) >= 0; }
+  bool Spend(int64_t steps = 1) { return budget_.Spend(steps); }
+
+  // As sparql::Budget::StopWhen().
+  void StopWhen(std::function<bool()> should_stop) { budget_.StopWhen(std::move(should_stop)); }
 
   // Whether any probe was cut.
-  bool was_cut() const { return was_cut_ || steps_left_ < 0; }
+  bool was_cut() const { return was_cut_ || budget_.exhausted(); }
 
  private:
   class Oracle;
@@ -82,7 +87,7 @@ class Prober {
   matcher::MatchWorker worker_;
   sparql::Evaluator evaluator_;
   sparql::ExpressionEvaluator expressions_;
-  int64_t steps_left_;
+  sparql::Budget budget_;
   bool was_cut_ = false;
 };
 

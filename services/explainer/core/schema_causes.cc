@@ -100,9 +100,12 @@ void DiagnoseBySchema(Inquiry& inquiry, const Triple& wanted) {
   }
   CheckMode(inquiry, name);
   constexpr int64_t kCostOfDefinitions = 200'000;  // It reads the whole schema.
-  if (type && !inquiry.event.empty() && inquiry.prober.Spend(kCostOfDefinitions)) {
-    for (explanation::Cause& cause :
-         inquiry.prover.WhyNotMember(CandidatesFor(inquiry, wanted.s), name)) {
+  constexpr int64_t kCostOfValues = 1'000;
+  if ((type || wanted.o == kNoTerm) && !inquiry.event.empty() &&
+      inquiry.prober.Spend(type ? kCostOfDefinitions : kCostOfValues)) {
+    const std::vector<TermId> candidates = CandidatesFor(inquiry, wanted.s);
+    for (explanation::Cause& cause : type ? inquiry.prover.WhyNotMember(candidates, name)
+                                          : inquiry.prover.WhyNoValue(candidates, name)) {
       inquiry.AddCause(cause.kind, std::move(cause.message));
     }
   }

@@ -55,6 +55,7 @@ struct Prover::State {
   }
 
   std::optional<explanation::StatementId> Prove(Ground& ground, const Triple& triple) {
+    if (should_stop && should_stop()) steps_left = 0;
     const int64_t allowed = std::min(steps_left, kStepsPerProof);
     int64_t steps = allowed;
     const bool found = FindProof(ground.theory, triple, steps, ground.proofs);
@@ -77,6 +78,7 @@ struct Prover::State {
   const rdf::EventGraph* expanded = nullptr;
   std::optional<Ground> world, without_facts, without_event;
   int64_t steps_left = kStepsInAll;
+  std::function<bool()> should_stop;
 };
 
 Prover::Prover(const reasoner::Snapshot& snapshot, const rdf::TermScope& terms,
@@ -116,6 +118,16 @@ std::string Prover::Sentence(const Triple& triple) const {
 std::vector<explanation::Cause> Prover::WhyNotMember(absl::Span<const TermId> individuals,
                                                      TermId type) const {
   return FindShortfalls(individuals, type, state_->world->overlay, state_->axioms, state_->phrases);
+}
+
+std::vector<explanation::Cause> Prover::WhyNoValue(absl::Span<const TermId> individuals,
+                                                   TermId property) {
+  return FindUnnamedValue(individuals, property, state_->world->overlay, state_->axioms,
+                          state_->phrases);
+}
+
+void Prover::StopWhen(std::function<bool()> should_stop) {
+  state_->should_stop = std::move(should_stop);
 }
 
 }  // namespace owlpost::explainer

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -44,6 +45,13 @@ class Prover {
   // What the likeliest of `individuals` lacks to be a `type`, by the definitions that lead to it.
   std::vector<explanation::Cause> WhyNotMember(absl::Span<const rdf::TermId> individuals,
                                                rdf::TermId type) const;
+
+  // Whether one of them has a value of `property` that is only said to exist.
+  std::vector<explanation::Cause> WhyNoValue(absl::Span<const rdf::TermId> individuals,
+                                             rdf::TermId property);
+
+  // Once `should_stop` says yes, which it is asked before each proof, nothing more is proved.
+  void StopWhen(std::function<bool()> should_stop);
 
  private:
   struct State;

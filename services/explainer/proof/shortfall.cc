@@ -33,7 +33,7 @@ class ShortfallFinder {
         if (!seen.insert(sub).second) continue;
         const Node::Kind kind = ontology_.nodes[sub].kind;
         if (kind == Node::kNamed) classes.push_back(sub);
-        if (kind != Node::kAnd && kind != Node::kSome) continue;
+        if (kind != Node::kAnd && kind != Node::kSome && WhyNever(sub).empty()) continue;
         const auto [individual, gaps] = Nearest(individuals, sub);
         // A class may have hundreds of defined subclasses, which have nothing to do with it.
         if (gaps.missing.empty() || (n > 0 && (gaps.missing.size() > 1 || !gaps.measured)))
@@ -83,9 +83,20 @@ class ShortfallFinder {
     } else if (node.kind == Node::kSome && descend) {
       CompareValues(individual, node, depth, gaps);
     } else {
-      gaps.missing.push_back(
-          Cat(phrases_.Name(individual), " is not known to be a ", phrases_.Class(id)));
+      gaps.missing.push_back(Cat(phrases_.Name(individual), " is not known to be a ",
+                                 phrases_.Class(id), WhyNever(id)));
     }
+  }
+
+  // Empty unless no facts about its values can put an individual in the class.
+  std::string_view WhyNever(NodeId id) const {
+    const Node& node = ontology_.nodes[id];
+    if (node.kind == Node::kOnly || node.kind == Node::kAtMost)
+      return ", which the values seen never show, as there may be others";
+    const bool unread = node.kind == Node::kOpaque && node.range == reasoner::kNoRange &&
+                        node.term != kNoTerm && subs_[id].size() <= 1 &&
+                        overlay_[node.term].is_blank();
+    return node.kind == Node::kNot || unread ? ", which no rule concludes" : "";
   }
 
   void CompareValues(TermId individual, const Node& restriction, int depth, Gaps& gaps) {
@@ -140,6 +151,32 @@ std::vector<explanation::Cause> FindShortfalls(absl::Span<const TermId> individu
   const NodeId node = axioms.NodeOf(type);
   if (node == reasoner::kNoNode) return {};
   return ShortfallFinder(overlay, axioms, phrases).Run(individuals, node);
+}
+
+std::vector<explanation::Cause> FindUnnamedValue(absl::Span<const TermId> individuals,
+                                                 TermId property, const reasoner::Overlay& overlay,
+                                                 Axioms& axioms, const Phrases& phrases) {
+  const std::optional<RoleId> role = axioms.RoleOf(property);
+  if (!role) return {};
+  Effort effort = {.steps = 50'000};
+  const SpelledWorld world(overlay, effort);
+  for (const TermId individual : individuals) {
+    if (!world.ForEachObject(individual, property, reasoner::IsPrivate)) continue;
+    NodeId id = reasoner::kNoNode;
+    const auto gives_none = [&](TermId type) {
+      id = axioms.NodeOf(type);
+      if (id == reasoner::kNoNode) return true;
+      const Node& node = axioms.ontology().nodes[id];
+      return node.kind != Node::kSome || !axioms.roles().IsWithin(node.role, *role);
+    };
+    if (world.ForEachClass(individual, gives_none) || effort.exhausted()) continue;
+    return {{"unnamed-value",
+             Cat(phrases.Name(individual), " is a ", phrases.Class(id), ", but its ",
+                 phrases.Name(property),
+                 " has no name, so no pattern matches it; define a class by that restriction, and "
+                 "ask for the class")}};
+  }
+  return {};
 }
 
 }  // namespace owlpost::explainer

@@ -14,4 +14,9 @@ std::vector<explanation::Cause> FindShortfalls(absl::Span<const TermId> individu
                                                const reasoner::Overlay& overlay,
                                                const Axioms& axioms, const Phrases& phrases);
 
+// Says so if one of `individuals` must have a value of `property`, and has none with a name.
+std::vector<explanation::Cause> FindUnnamedValue(absl::Span<const TermId> individuals,
+                                                 TermId property, const reasoner::Overlay& overlay,
+                                                 Axioms& axioms, const Phrases& phrases);
+
 }  // namespace owlpost::explainer

@@ -47,7 +47,7 @@ class ExplainService final : public v1::ExplainService::Service {
  public:
   explicit ExplainService(Surroundings surroundings) : around_(std::move(surroundings)) {}
 
-  grpc::Status Explain(grpc::ServerContext*, const v1::ExplainRequest* request,
+  grpc::Status Explain(grpc::ServerContext* call, const v1::ExplainRequest* request,
                        v1::ExplainResponse* response) override {
     return rpc::Handle([&]() -> absl::Status {
       if (request->event_case() == v1::ExplainRequest::EVENT_NOT_SET) {
@@ -70,7 +70,8 @@ class ExplainService final : public v1::ExplainService::Service {
           .mode = around_.mode,
           .limits = around_.limits,
           .now = absl::Now(),
-          .solutions = request->solutions() == 0 ? kDefaultSolutions : request->solutions()};
+          .solutions = request->solutions() == 0 ? kDefaultSolutions : request->solutions(),
+          .is_cancelled = [call] { return call->IsCancelled(); }};
       ASSIGN_OR_RETURN(const explanation::Explanation answer,
                        explainer::Explain(*version->snapshot, around_.dictionary, question));
       *response->mutable_explanation() = ToProto(answer);

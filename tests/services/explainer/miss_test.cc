@@ -2,7 +2,9 @@
 
 #include "common/base/strings.h"
 #include "common/explanation/print.h"
+#include "common/sparql/parse/parser.h"
 #include "tests/services/explainer/desk.h"
+#include "tests/support/rdf/turtle.h"
 
 namespace owlpost::test {
 namespace {
@@ -124,6 +126,38 @@ TEST(ExplainMissTest, SaysWhyReasoningGaveNothing) {
             {"ASK { ?o :value ?v; :madeBy ?s }", ":o :value 1 .", "?o :madeBy ?s", "dropped-key"});
   CheckMiss(desk,
             {"ASK { ?o :value ?v; :unit ?u }", ":o :value 1 .", "?o :unit ?u", "", "made_by"});
+}
+
+TEST(ExplainMissTest, SaysWhatNoFactsCanGive) {
+  const MissCase kCases[] = {
+      {"ASK { ?x :partOf ?y }", ":x a :Arm .", "?x :partOf ?y", "unnamed-value",
+       ":x is a (:limbOf some :Body), but its :partOf has no name"},
+      {"ASK { ?x a :Vegan }", ":x a :Dish; :has :y . :y a :Plant .", "?x a :Vegan", "definition",
+       "(:has only :Plant), which the values seen never show"},
+      {"ASK { ?x a :Pair }", ":x :has :y, :z .", "?x a :Pair", "definition", "no rule concludes"},
+      {"ASK { ?x a :Mineral }", ":x a :Dish .", "?x a :Mineral", "definition", "no rule concludes"},
+  };
+  Desk desk(R"(
+      :Arm rdfs:subClassOf [owl:onProperty :limbOf; owl:someValuesFrom :Body] .
+      :limbOf rdfs:subPropertyOf :partOf .
+      :Vegan owl:intersectionOf (:Dish [owl:onProperty :has; owl:allValuesFrom :Plant]) .
+      :Pair owl:equivalentClass [owl:onProperty :has; owl:minCardinality 2] .
+      :Mineral owl:equivalentClass [owl:complementOf :Plant] .)");
+  for (const MissCase& miss : kCases) CheckMiss(desk, miss);
+}
+
+TEST(ExplainMissTest, StopsWhenItIsCancelled) {
+  Desk desk(kSite);
+  const rdf::EventBatch batch = ParseEvents(":o :value 1 .");
+  int asked = 0;
+  const explainer::Question question = {
+      .query = sparql::ParseSubscription("ASK { ?o <urn:a> ?v; <urn:b> ?w }", "").value(),
+      .batch = batch,
+      .event = batch.events[0],
+      .is_cancelled = [&] { return ++asked > 0; }};
+  EXPECT_TRUE(absl::IsCancelled(
+      explainer::Explain(*desk.reasoner.snapshot(), desk.dictionary, question).status()));
+  EXPECT_EQ(asked, 2) << "once by the search, which then ends, and once for the status";
 }
 
 TEST(ExplainMissTest, NamesTheFilterAndItsValues) {
