@@ -7,7 +7,7 @@ import json
 import sys
 import time
 
-import pyoxigraph  # type: ignore[import-not-found]
+import pyoxigraph
 
 
 def main() -> None:

@@ -81,6 +81,13 @@ const struct {
      {{"", ":g0 { :a :n 1 . :b a owl:Thing }", {}},
       {"", ":g0 { :a a owl:Thing }", {"+:a"}},
       {"", ":g0 { :b :n 1 }", {"+:b"}}}},
+    {"the way to a binding leads through such a triple",
+     "SELECT ?c { VALUES ?c { owl:Thing } FILTER EXISTS { GRAPH :g0 { ?s a ?c ; :n 1 } } }",
+     {{"", ":g0 { :a a owl:Thing }", {}},
+      {"", ":g0 { :a :n 1 }", {"+owl:Thing"}}}},
+    {"a row that joins with nothing takes a subquery's only place",
+     "SELECT ?r { ?r a :Room { SELECT ?r { ?r :n ?n } ORDER BY DESC(?n) LIMIT 1 } }",
+     {{"", ":lab a :Room ; :n 1 .", {"+:lab"}}, {"", ":van :n 9 .", {"-:lab"}}}},
     {"any triple makes a node for an empty path", "SELECT * { ?a :partOf* ?b }",
      {{"", "", {}}, {"", ":a :near :b .", {"+:a :a", "+:b :b"}}}},
 };
