@@ -27,7 +27,8 @@ class TrackTest(Case):
     def test_prints_a_snapshot_and_then_each_change_through_a_crash(self) -> None:
         server = self.serve()
         track = self.spawn(server, "track", "--subject", "<http://example.org/a>")
-        self.assertEqual(next_patch(track), 'H revision "0"^^<http://www.w3.org/2001/XMLSchema#integer> .\nTX .\nTC .\n')
+        self.assertEqual(
+            next_patch(track), 'H revision "0"^^<http://www.w3.org/2001/XMLSchema#integer> .\nTX .\nTC .\n')
         update(server, "INSERT DATA { :a :p 1 . :b :p 2 GRAPH :g { :a :q 'two\\nlines' } }", "--author", 'A "B"')
         patch = next_patch(track)
         self.assertEqual(rows(patch), ["A a p 1", r'A a q "two\nlines" g'])
