@@ -89,6 +89,25 @@ const Difference<Triple>& Transaction::internal_types() const {
   return internal_types_;
 }
 
+bool Transaction::MayTouchLargeGroup() const {
+  constexpr size_t kLargeGroup = 64;
+  const rdf::Graph &old = before_->knowledge.closure.aliases,
+                   &now = after_->knowledge.closure.aliases;
+  if (old.size() < kLargeGroup && now.size() < kLargeGroup) return false;
+  const auto is_small = [&](rdf::TermId representative) {
+    return old.Estimate({.o = representative}) < kLargeGroup &&
+           now.Estimate({.o = representative}) < kLargeGroup;
+  };
+  const auto avoids = [&](const Triple& triple) {
+    return is_small(triple.s) && is_small(triple.o);
+  };
+  if (!stored_) return !old.Find({}, avoids) || !now.Find({}, avoids);
+  const auto all_avoid = [&](const Difference<Triple>& change) {
+    return std::ranges::all_of(change.removed, avoids) && std::ranges::all_of(change.added, avoids);
+  };
+  return !all_avoid(stored_->triples) || !all_avoid(stored_->aliases);
+}
+
 void Transaction::SpellOut() const {
   const rdf::Closure &old = before_->knowledge.closure, &now = after_->knowledge.closure;
   StoredClosureChange compared;

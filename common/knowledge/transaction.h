@@ -46,6 +46,10 @@ class Transaction {
   // The same for the triples of vocab::kInternalType, which only `a owl:Thing` depends on.
   const Difference<rdf::Triple>& internal_types() const;
 
+  // Whether closure() may have to spell out a large owl:sameAs group, at up to the square of its
+  // size. Asking costs no more than the transaction did.
+  bool MayTouchLargeGroup() const;
+
  private:
   void SpellOut() const;
 

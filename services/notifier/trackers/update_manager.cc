@@ -39,13 +39,15 @@ void UpdateManager::Start(const std::shared_ptr<const knowledge::Revision>& revi
 }
 
 void UpdateManager::Apply(const std::shared_ptr<const knowledge::Transaction>& transaction) {
-  // The inferences of a large load are worked out only for a tracker that is there to hear them.
+  // The inferences of a large load, or about a large owl:sameAs group, are worked out only for a
+  // tracker that is there to hear them.
   constexpr size_t kLargeChange = 10'000;
   const knowledge::Difference<Statement>& stated = transaction->stated();
   const Commit commit = Commit::Of(*transaction->after());
   const std::lock_guard lock(mutex_);
   std::optional<knowledge::Difference<Statement>> inferred;
-  if (index_.wants_inferred() || stated.removed.size() + stated.added.size() < kLargeChange) {
+  if (index_.wants_inferred() || (stated.removed.size() + stated.added.size() < kLargeChange &&
+                                  !transaction->MayTouchLargeGroup())) {
     inferred = InferredChange(*transaction);
   }
   history_.Add(commit, stated, inferred ? &*inferred : nullptr);

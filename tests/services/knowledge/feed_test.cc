@@ -85,6 +85,29 @@ TEST(FeedTest, TheChangesAddUpToEachRevision) {
   }
 }
 
+TEST(FeedTest, SaysWhenAChangeTouchesALargeGroup) {
+  const auto dictionary = std::make_unique<rdf::Dictionary>();
+  knowledge::Feed feed;
+  reasoner::RevisionMaker maker(*dictionary, reasoner::Mode::kOwl, feed);
+  ClosureCopy copy;
+  feed.Follow(copy);
+  uint64_t revision = 0;
+  const auto touches = [&](const std::string& turtle) {
+    knowledge::Difference<knowledge::Statement> change;
+    for (const rdf::Quad& quad : Quads(turtle, *dictionary)) change.added.push_back({quad});
+    maker.Apply(change, {++revision, 0});
+    return copy.last->MayTouchLargeGroup();
+  };
+  std::string group;
+  for (int n = 0; n < 200; ++n) Append(group, ":i", n, " owl:sameAs :i", n + 1, " . ");
+  EXPECT_TRUE(touches(group));
+  EXPECT_TRUE(
+      knowledge::Transaction(copy.last->before(), copy.last->after(), {}, {}).MayTouchLargeGroup());
+  EXPECT_FALSE(touches(":a owl:sameAs :b ; :p :c ."));
+  EXPECT_TRUE(touches(":i3 :p :i4 ."));
+  feed.Unfollow(copy);
+}
+
 TEST(FeedTest, APositionNamesTheHistoryAndTheReasoning) {
   const auto token = [](uint64_t stamp, reasoner::Mode mode) {
     const auto dictionary = std::make_unique<rdf::Dictionary>();
