@@ -149,8 +149,8 @@ absl::Status SerdParser::Run() {
       serd_reader_free);
   serd_reader_set_strict(reader.get(), true);
   serd_reader_set_error_sink(reader.get(), on_error, this);
-  const SerdStatus status = serd_reader_read_source(
-      reader.get(), ReadByte, [](void*) { return 0; }, this, nullptr, 1);
+  const SerdStatus status =
+      serd_reader_read_source(reader.get(), ReadByte, [](void*) { return 0; }, this, nullptr, 1);
 
   // serd gives up on some faults without a word, and calls an empty document a failure.
   if (status > SERD_FAILURE || !ended_ || !between_statements_ || scanner_.in_braces()) {

@@ -58,6 +58,7 @@ VariableSet TestedVariables(const Chain& chain) {
 std::vector<Step> OrderNodes(const Chain& chain, size_t head, const TriggerOptions& options) {
   const VariableSet tested = TestedVariables(chain);
   std::vector<const Node*> left;
+  left.reserve(chain.nodes.size());
   for (const Node& node : chain.nodes) left.push_back(&node);
   std::vector<Step> steps;
   VariableSet bound;

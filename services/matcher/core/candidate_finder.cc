@@ -88,12 +88,12 @@ void CandidateFinder::MatchConstraints() {
   walker_.StartEvent(index_->routes());
   current_ = kNoStatement;
   entered_.clear();
-  for (size_t next = 0; next < hits_.size(); ++next) {
+  for (const Hit& hit : hits_) {
     size_t at = entered_.size();
-    for (entered_.push_back(hits_[next]); at < entered_.size(); ++at) {
+    for (entered_.push_back(hit); at < entered_.size(); ++at) {
       const Bucket& bucket = *entered_[at].bucket;
       if (bucket.annex == nullptr) continue;
-      TurnTo(hits_[next].statement);
+      TurnTo(hit.statement);
       for (const Partition& partition : bucket.annex->partitions) LookUp(partition);
     }
   }

@@ -18,7 +18,7 @@ void PrefetchChains(std::span<const Candidate> candidates) {
     __builtin_prefetch(&shape.plan().select.limit);
     __builtin_prefetch(trigger.steps[0].node);
     __builtin_prefetch(trigger.reaches.data());
-    __builtin_prefetch(trigger.filters.data());
+    __builtin_prefetch(static_cast<const void*>(trigger.filters.data()));
   }
 }
 
