@@ -28,7 +28,10 @@ class Updater {
         dictionary_(dictionary),
         terms_(dictionary),
         constants_(InternAll(update.constants, terms_)),
-        draft_(stated, options.union_default_graph, budget_) {}
+        draft_(stated, options.union_default_graph, budget_),
+        inserts_(std::ranges::any_of(update.operations, [](const UpdateOperation& operation) {
+          return !operation.inserts.empty();
+        })) {}
 
   absl::Status Apply(const UpdateOperation& operation) {
     switch (operation.kind) {
@@ -115,14 +118,23 @@ class Updater {
           return fill(operation.deletes, deletes) && fill(operation.inserts, inserts);
         });
     if (!complete) return;
-    for (const rdf::Quad& quad : deletes) {
-      if (quad.graph == rdf::kNoTerm && options_.union_default_graph) {
-        draft_.EraseFromAllGraphs(quad.triple);
-      } else {
-        draft_.Erase(quad);
-      }
-    }
-    for (const rdf::Quad& quad : inserts) draft_.Insert(quad);
+    for (const rdf::Quad& quad : deletes) Delete(quad);
+    for (const rdf::Quad& quad : inserts) Insert(quad);
+  }
+
+  void Delete(const rdf::Quad& quad) {
+    if (quad.graph != rdf::kNoTerm || !options_.union_default_graph) return draft_.Erase(quad);
+    Draft::GraphList graphs = draft_.EraseFromAllGraphs(quad.triple);
+    if (inserts_ && !graphs.empty()) taken_from_[quad.triple] = std::move(graphs);
+  }
+
+  // Deleting a triple and inserting it again, with no graph named, must not move it.
+  void Insert(const rdf::Quad& quad) {
+    const auto taken =
+        quad.graph == rdf::kNoTerm ? taken_from_.find(quad.triple) : taken_from_.end();
+    if (taken == taken_from_.end()) return draft_.Insert(quad);
+    budget_.Spend(std::ssize(taken->second));
+    for (const rdf::TermId graph : taken->second) draft_.Insert({quad.triple, graph});
   }
 
   std::vector<rdf::Triple> TriplesOf(rdf::TermId graph) {
@@ -135,6 +147,7 @@ class Updater {
   }
 
   void Clear(GraphChoice choice) {
+    taken_from_ = {};  // Nothing goes back into a graph that has been emptied since.
     std::vector<rdf::TermId> graphs;
     if (choice.kind != GraphChoice::kNamed) graphs.push_back(GraphOf(choice));
     if (choice.kind == GraphChoice::kNamed || choice.kind == GraphChoice::kAll) {
@@ -177,6 +190,8 @@ class Updater {
   rdf::TermScope terms_;
   std::vector<rdf::TermId> constants_;
   Draft draft_;
+  const bool inserts_;
+  absl::flat_hash_map<rdf::Triple, Draft::GraphList> taken_from_;  // By a DELETE from every graph.
   Evaluator evaluator_;
   absl::flat_hash_map<rdf::TermId, size_t> blanks_;
 };

@@ -15,7 +15,8 @@ namespace owlpost::sparql {
 
 struct UpdateOptions {
   // With it, a pattern that names no graph matches every graph, and such a DELETE deletes from
-  // every graph. Without it they mean the unnamed graph, as INSERT and DEFAULT always do.
+  // every graph; such an INSERT of a triple so deleted puts it back. Otherwise they mean the
+  // unnamed graph, as DEFAULT always does.
   bool union_default_graph = true;
 
   // For the labels of new blank nodes: letters and digits that no other update or document has.

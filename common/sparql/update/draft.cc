@@ -23,12 +23,15 @@ void Draft::Erase(const rdf::Quad& quad) {
   }
 }
 
-void Draft::EraseFromAllGraphs(const rdf::Triple& triple) {
+Draft::GraphList Draft::EraseFromAllGraphs(const rdf::Triple& triple) {
+  GraphList graphs;
   // An erasure reaches the index only when it is next asked for, so not during this search.
   FindInAllGraphs(triple, [&](const rdf::Quad& quad) {
     Erase(quad);
+    graphs.push_back(quad.graph);
     return true;
   });
+  return graphs;
 }
 
 const rdf::QuadSet& Draft::Added() const {

@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
 #include "common/rdf/graph/dataset.h"
 #include "common/rdf/graph/quad_set.h"
 #include "common/sparql/evaluate/budget.h"
@@ -16,6 +17,7 @@ namespace owlpost::sparql {
 class Draft final : public rdf::Dataset {
  public:
   using Quads = absl::flat_hash_set<rdf::Quad>;
+  using GraphList = absl::InlinedVector<rdf::TermId, 2>;
 
   // The default graph is the union of all graphs, or else the unnamed one.
   Draft(const rdf::QuadSet& stated, bool union_default_graph, Budget& budget)
@@ -23,7 +25,9 @@ class Draft final : public rdf::Dataset {
 
   void Insert(const rdf::Quad& quad);
   void Erase(const rdf::Quad& quad);
-  void EraseFromAllGraphs(const rdf::Triple& triple);
+
+  // Returns the graphs that had it.
+  GraphList EraseFromAllGraphs(const rdf::Triple& triple);
 
   const Quads& added() const { return added_; }
   const Quads& removed() const { return removed_; }
