@@ -17,7 +17,11 @@ void LoadClassifier::Replace(const std::string& graph) {
   replaced_.insert(graph.empty() ? rdf::kNoTerm : dictionary_.Intern(rdf::OwnedTerm::Iri(graph)));
 }
 
-void LoadClassifier::Add(const rdf::QuadBatch& part) { KeepSchemaOf(part, false, loaded_); }
+void LoadClassifier::Add(const rdf::QuadBatch& part, const std::string& graph) {
+  const auto names_no_graph = [](const rdf::Quad& quad) { return quad.graph == rdf::kNoTerm; };
+  if (std::ranges::any_of(part.quads, names_no_graph)) Replace(graph);
+  KeepSchemaOf(part, false, loaded_);
+}
 
 void LoadClassifier::KeepSchemaOf(const rdf::QuadBatch& part, bool of_server,
                                   std::vector<rdf::Quad>& schema) {

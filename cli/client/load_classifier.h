@@ -19,7 +19,7 @@ class LoadClassifier {
 
   // These hear of what the loader is given.
   void Replace(const std::string& graph);
-  void Add(const rdf::QuadBatch& part);
+  void Add(const rdf::QuadBatch& part, const std::string& graph);
 
   // Call these just before and after the load is committed. If someone else changed the schema in
   // between, the second drops the hierarchy again, and fails.

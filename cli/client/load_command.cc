@@ -35,10 +35,13 @@ absl::Status RunLoad(const LoadFlags& flags) {
   for (const std::string& path : flags.files) {
     const std::string graph = GraphFor(flags, path);
     ++blank_scope;
-    RETURN_IF_ERROR(loader.Replace(graph));
-    if (classifier) classifier->Replace(graph);
+    // The unnamed graph is not the input's own, so only statements for it replace it.
+    if (!graph.empty()) {
+      RETURN_IF_ERROR(loader.Replace(graph));
+      if (classifier) classifier->Replace(graph);
+    }
     RETURN_IF_ERROR(files.ReadKnowledge(path, [&](const rdf::QuadBatch& part) {
-      if (classifier) classifier->Add(part);
+      if (classifier) classifier->Add(part, graph);
       return loader.Add(part, graph, blank_scope);
     }));
   }

@@ -68,6 +68,29 @@ class Knowledge(Case):
         server.run("load", "-", "--format", "nquads", stdin="\n".join(everything))
         self.assertEqual(exported(server), everything)
 
+    def test_standard_input_replaces_the_unnamed_graph_only_with_triples(self) -> None:
+        server = self.serve()
+        update(server, "INSERT DATA { :a :p 1, 2 }")
+        server.run("load", "-", "--format", "nquads", stdin="<urn:a> <urn:p> <urn:b> <urn:g> .")
+        server.run("load", "-", "--format", "turtle", stdin="")
+        self.assertEqual(sizes(server), {"": 2, "urn:g": 1})
+        server.run("load", "-", "--format", "nquads", stdin="<urn:a> <urn:p> <urn:b> .")
+        self.assertEqual(sizes(server), {"": 1, "urn:g": 1})
+
+    def test_a_loaded_triple_that_is_deleted_and_inserted_stays_in_its_graphs(self) -> None:
+        server = self.serve()
+        server.load(":a :p 1, 2 .", "urn:g")
+        server.load(":a :p 1 .", "urn:h")
+        for text in (
+            "DELETE DATA { :a :p 1 } ; INSERT DATA { :a :p 1 }",
+            "DELETE { :a :p ?v } INSERT { :a :p 1, 2 } WHERE { :a :p ?v }",
+        ):
+            self.assertIn("added 0 statements and removed 0", update(server, text).messages)
+        update(server, "DELETE DATA { GRAPH <urn:h> { :a :p 1 } } ; INSERT DATA { :a :p 1 }")
+        self.assertEqual(sizes(server), {"": 1, "urn:g": 2})
+        update(server, "DELETE DATA { :a :p 2 } ; DROP GRAPH <urn:g> ; INSERT DATA { :a :p 2 }")
+        self.assertEqual(sizes(server), {"": 2})
+
     def test_a_load_is_whole_or_nothing_when_either_end_is_killed(self) -> None:
         server = self.serve()
         server.load(":old :p 1 .")
