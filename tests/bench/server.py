@@ -18,7 +18,8 @@ from pathlib import Path
 from measure import BUILD, EVENTS, OWLPOST, ROOT, Settings, print_table, run, workload
 
 sys.path.append(str(ROOT / "tests/end_to_end"))
-from harness import PATIENCE_SECONDS, Server  # noqa: E402
+from harness import PATIENCE_SECONDS  # noqa: E402
+from harness import Server as Server  # noqa: E402
 
 INBOXES = 100
 TARGET_EVENTS_A_SECOND = 70_000

@@ -48,7 +48,7 @@ class Knowledge(Case):
             "CONSTRUCT { ?s :called ?n } { ?s :name ?n }",
         ):
             words = ["query", self.write("q.rq", PREFIXES + query)]
-            for flags in ([], ["--no-union"], ["--output", "table"], ["--output", "csv"]):
+            for flags in ((), ("--no-union",), ("--output", "table"), ("--output", "csv")):
                 offline = run(*words, *flags, "--knowledge", file, cwd=self.folder)
                 self.assertEqual(server.run(*words, *flags).output, offline.output)
         server.run("query", "q.rq", "--reasoning", "none", status=2)
