@@ -28,9 +28,10 @@ target_include_directories(owlpost_proto SYSTEM PUBLIC ${out})
 target_link_libraries(owlpost_proto PUBLIC protobuf::libprotobuf)
 target_compile_options(owlpost_proto PRIVATE -O1 -w)
 
-# Stubs run once a batch, so they are built for a quick compile: unoptimised, and as one unit.
+# Stubs run once a batch, so they are built for a quick compile, as one unit. At -O0 the rest of
+# the program could be linked to their unoptimised copies of inline functions.
 add_library(owlpost_stubs STATIC ${stubs})
 add_library(owlpost::stubs ALIAS owlpost_stubs)
 set_target_properties(owlpost_stubs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(owlpost_stubs PUBLIC owlpost::proto gRPC::grpc++)
-target_compile_options(owlpost_stubs PRIVATE -O0 -w)
+target_compile_options(owlpost_stubs PRIVATE -O1 -w)

@@ -1,3 +1,4 @@
+#include "absl/container/flat_hash_set.h"
 #include "cli/client/commands.h"
 #include "cli/client/listing.h"
 #include "cli/client/server_flag.h"
@@ -28,6 +29,19 @@ std::string GraphLabel(rdf::Term name) {
   return name.empty() ? "" : Cat(name.is_blank() ? "_:" : "", name.text());
 }
 
+// A graph exists only while it has a statement, so this catches a mistyped name.
+absl::Status CheckGraphsExist(const std::vector<std::string>& iris, const client::Client& client) {
+  if (iris.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const client::GraphList list, client.knowledge().ListGraphs());
+  absl::flat_hash_set<std::string> stored;
+  for (const client::GraphList::Graph& graph : list.graphs) stored.insert(GraphLabel(graph.name));
+  for (const std::string& iri : iris) {
+    if (!stored.contains(iri))
+      return absl::NotFoundError(Cat("there is no graph <", iri, ">; `owlpost graphs` lists them"));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status RunListGraphs(const GraphFlags& flags) {
   ASSIGN_OR_RETURN(const client::Client client, flags.server.Connect());
   ASSIGN_OR_RETURN(const client::GraphList list, client.knowledge().ListGraphs());
@@ -42,6 +56,7 @@ absl::Status RunDropGraphs(const GraphFlags& flags) {
   ASSIGN_OR_RETURN(const std::vector<std::string> graphs, ChosenGraphs(flags));
   if (graphs.empty()) return UsageError("name a graph to drop, or give --unnamed");
   ASSIGN_OR_RETURN(const client::Client client, flags.server.Connect());
+  RETURN_IF_ERROR(CheckGraphsExist(flags.iris, client));
   client::Loader loader = client.NewLoader();
   for (const std::string& graph : graphs) RETURN_IF_ERROR(loader.Replace(graph));
   ASSIGN_OR_RETURN(const client::LoadReport report, loader.Commit(flags.transaction));
@@ -56,6 +71,7 @@ absl::Status RunExport(const GraphFlags& flags) {
     selection.graphs.push_back(graph.empty() ? rdf::OwnedTerm() : rdf::OwnedTerm::Iri(graph));
   }
   ASSIGN_OR_RETURN(const client::Client client, flags.server.Connect());
+  RETURN_IF_ERROR(CheckGraphsExist(flags.iris, client));
   uint64_t statements = 0, revision = 0;
   std::string text;
   RETURN_IF_ERROR(client.knowledge().Export(selection, [&](const client::ExportPart& part) {

@@ -1,5 +1,7 @@
 #include "cli/client/server_flag.h"
 
+#include <cstdlib>
+
 namespace owlpost::cli {
 namespace {
 
@@ -18,6 +20,9 @@ class RegisteredContexts final : public rdf::jsonld::ContextResolver {
 }  // namespace
 
 std::vector<Option> ServerFlag::After(std::vector<Option> own) {
+  // CLI11 passes over an empty variable, which would send a script's command to the default server.
+  if (const char* named = std::getenv("OWLPOST_SERVER"); named != nullptr && *named == '\0')
+    address.clear();
   own.push_back({.name = "--server",
                  .target = &address,
                  .help = "The server's address",
@@ -27,6 +32,7 @@ std::vector<Option> ServerFlag::After(std::vector<Option> own) {
 }
 
 absl::StatusOr<client::Client> ServerFlag::Connect() const {
+  if (address.empty()) return UsageError("--server or OWLPOST_SERVER is empty");
   absl::StatusOr<client::Client> client =
       client::Client::Connect({.address = address, .on_notice = PrintMessage});
   if (client.ok()) return client;

@@ -50,6 +50,9 @@ class UsageTest(Case):
         server.subscribe("values", VALUES)
         with mock.patch.dict(os.environ, OWLPOST_SERVER=server.address):
             self.assertEqual(run("subscriptions").records()[0]["name"], "values")
+        with mock.patch.dict(os.environ, OWLPOST_SERVER=""):
+            self.assertIn("OWLPOST_SERVER is empty", run("subscriptions", status=2).messages)
+            server.run("subscriptions")
 
 
 class MatchTest(Case):

@@ -63,6 +63,8 @@ class Knowledge(Case):
         self.assertIn("removed 2 statements", server.run("graphs", "drop", "urn:g").messages)
         self.assertEqual(sizes(server), {"": 1})
         server.run("graphs", "drop", status=2)
+        for command in (["graphs", "drop"], ["export", "--graph"]):
+            self.assertIn("there is no graph <urn:g>", server.run(*command, "urn:g", status=1).messages)
         server.run("graphs", "drop", "--unnamed")
         self.assertEqual(exported(server), [])
         server.run("load", "-", "--format", "nquads", stdin="\n".join(everything))
