@@ -32,7 +32,8 @@ std::vector<Option> ServerFlag::After(std::vector<Option> own) {
 }
 
 absl::StatusOr<client::Client> ServerFlag::Connect() const {
-  if (address.empty()) return UsageError("--server or OWLPOST_SERVER is empty");
+  if (address.empty())
+    return UsageError("--server: '' is not HOST:PORT; the flag or OWLPOST_SERVER is empty");
   absl::StatusOr<client::Client> client =
       client::Client::Connect({.address = address, .on_notice = PrintMessage});
   if (client.ok()) return client;

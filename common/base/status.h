@@ -31,10 +31,10 @@ inline absl::Status At(std::string_view place, const absl::Status& status) {
 #define CHECK_INVARIANT(condition) \
   ((condition) ? void() : ::owlpost::CheckFailed(__FILE__, __LINE__, #condition))
 
-#define RETURN_IF_ERROR(expression)                                                      \
-  do {                                                                                   \
-    if (absl::Status owlpost_status_ = (expression); !owlpost_status_.ok()) [[unlikely]] \
-      return owlpost_status_;                                                            \
+#define RETURN_IF_ERROR(expression)                                        \
+  do {                                                                     \
+    if (absl::Status failure_ = (expression); !failure_.ok()) [[unlikely]] \
+      return failure_;                                                     \
   } while (false)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.
