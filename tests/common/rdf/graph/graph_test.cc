@@ -97,6 +97,7 @@ TEST(GraphTest, ManyQuadsAtOnceAgreeWithOneAtATime) {
     const bool adds = round % 3 != 2;
     std::vector<Quad> quads;
     std::vector<Triple> changed;
+    quads.reserve(3000);
     for (int step = 0; step < 3000; ++step) {
       quads.push_back({RandomTriple(random), static_cast<TermId>(step % 2)});
     }
